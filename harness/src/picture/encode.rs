@@ -1,0 +1,90 @@
+//! Writes a picture as a small file. The same pixels always give the same bytes.
+
+use anyhow::Result;
+use image::ExtendedColorType;
+use image::codecs::jpeg::JpegEncoder;
+use image::codecs::webp::WebPEncoder;
+use png::{ColorType, DeflateCompression, Encoder, Filter};
+use resvg::tiny_skia::{Pixmap, PremultipliedColorU8};
+
+use super::palette::Indexed;
+
+#[derive(Debug, Clone, Copy, PartialEq, Eq)]
+pub enum Encoding {
+    /// Lossless, with no more channels than the picture needs.
+    Png,
+    /// At most 256 colours.
+    PalettePng,
+    /// Lossless.
+    WebP,
+    /// Transparent parts become white.
+    Jpeg { quality: u8 },
+}
+
+pub fn encode(picture: Pixmap, encoding: Encoding) -> Result<Vec<u8>> {
+    let (width, height) = (picture.width(), picture.height());
+    let mut bytes = picture.take();
+    let pixels = bytes.as_chunks_mut::<4>().0;
+    let mut file = Vec::new();
+    match encoding {
+        Encoding::Jpeg { quality } => {
+            for pixel in pixels.iter_mut().filter(|pixel| pixel[3] != 255) {
+                *pixel = pixel.map(|channel| channel.saturating_add(255 - pixel[3]));
+            }
+            let mut encoder = JpegEncoder::new_with_quality(&mut file, quality);
+            encoder.encode(drop_alpha(&mut bytes), width, height, ExtendedColorType::Rgb8)?;
+        }
+        Encoding::WebP => {
+            demultiply(pixels);
+            WebPEncoder::new_lossless(&mut file).encode(&bytes, width, height, ExtendedColorType::Rgba8)?;
+        }
+        Encoding::Png | Encoding::PalettePng => {
+            let opaque = demultiply(pixels);
+            let indexed = Indexed::exact(pixels)
+                .or_else(|| (encoding == Encoding::PalettePng).then(|| Indexed::reduced(pixels, width as usize)));
+            let mut encoder = Encoder::new(&mut file, width, height);
+            encoder.set_deflate_compression(DeflateCompression::Level(6));
+            encoder.set_filter(Filter::Up);
+            let samples = if let Some(Indexed { colors, indices }) = &indexed {
+                encoder.set_color(ColorType::Indexed);
+                encoder.set_filter(Filter::NoFilter);
+                encoder.set_palette(colors.iter().flat_map(|&[r, g, b, _]| [r, g, b]).collect::<Vec<_>>());
+                if !opaque {
+                    encoder.set_trns(colors.iter().map(|color| color[3]).collect::<Vec<_>>());
+                }
+                indices
+            } else if opaque {
+                encoder.set_color(ColorType::Rgb);
+                drop_alpha(&mut bytes)
+            } else {
+                encoder.set_color(ColorType::Rgba);
+                &bytes
+            };
+            encoder.write_header()?.write_image_data(samples)?;
+        }
+    }
+    Ok(file)
+}
+
+/// Returns whether every pixel is opaque.
+fn demultiply(pixels: &mut [[u8; 4]]) -> bool {
+    let mut opaque = true;
+    for pixel in pixels.iter_mut().filter(|pixel| pixel[3] != 255) {
+        opaque = false;
+        let [r, g, b, a] = *pixel;
+        if let Some(color) = PremultipliedColorU8::from_rgba(r, g, b, a).filter(|_| a != 0) {
+            let color = color.demultiply();
+            *pixel = [color.red(), color.green(), color.blue(), a];
+        }
+    }
+    opaque
+}
+
+fn drop_alpha(bytes: &mut [u8]) -> &[u8] {
+    let count = bytes.len() / 4;
+    for index in 0..count {
+        let (from, to) = (index * 4, index * 3);
+        (bytes[to], bytes[to + 1], bytes[to + 2]) = (bytes[from], bytes[from + 1], bytes[from + 2]);
+    }
+    &bytes[..count * 3]
+}
