@@ -136,6 +136,23 @@ pub enum Output {
     },
 }
 
+impl Output {
+    /// The exchange that this answers. `Routed` and `Unrouted` only speak of one.
+    pub(crate) fn exchange(&self) -> Option<Exchange> {
+        match *self {
+            Self::Reply { id, .. }
+            | Self::File { id, .. }
+            | Self::Chunk { id }
+            | Self::End { id }
+            | Self::Abort { id }
+            | Self::SocketAccept { id, .. }
+            | Self::SocketSend { id, .. }
+            | Self::SocketClose { id, .. } => Some(id),
+            _ => None,
+        }
+    }
+}
+
 /// Appends one record: two little-endian `u32` lengths, the message as JSON, and the payload.
 pub fn encode(buffer: &mut Vec<u8>, message: &impl Serialize, payload: &[u8]) {
     let json = serde_json::to_vec(message).expect("wire messages have only string keys");
