@@ -1,0 +1,153 @@
+//! `backlot.toml`.
+
+use std::collections::BTreeMap;
+use std::path::{Path, PathBuf};
+
+use backlot_transport::spec::Duration;
+use hyper::header::{HeaderName, HeaderValue};
+use schemars::JsonSchema;
+use serde::Deserialize;
+
+use crate::device::{CustomDevice, Device};
+use crate::error::{Error, Problem, Result};
+use crate::source::{Source, normalize, suggest};
+
+pub const FILE_NAME: &str = "backlot.toml";
+pub const DEFAULT_CLIENT: &str = "default";
+const DEFAULT_SESSION: &str = "fixtures/session.yaml";
+
+/// The loaded configuration. Every path in it is absolute.
+#[derive(Debug, Clone)]
+pub struct Project {
+    pub root: PathBuf,
+    pub config_file: PathBuf,
+    pub clients: BTreeMap<String, Client>,
+    pub run: RunSettings,
+    pub devices: BTreeMap<String, CustomDevice>,
+}
+
+#[derive(Debug, Deserialize, JsonSchema)]
+#[serde(deny_unknown_fields)]
+pub struct ConfigFile {
+    client: Option<Client>,
+    /// Further clients or entry points. A scenario picks one with `client: NAME`.
+    #[serde(default)]
+    clients: BTreeMap<String, Client>,
+    #[serde(default)]
+    run: RunSettings,
+    #[serde(default)]
+    devices: BTreeMap<String, CustomDevice>,
+}
+
+#[derive(Debug, Clone, Deserialize, JsonSchema)]
+#[serde(deny_unknown_fields)]
+pub struct Client {
+    /// Runs in a shell, once per run, and not at all while nothing has changed.
+    pub build: Option<String>,
+    /// Globs of what the build reads. By default the whole repository, less ignored files.
+    pub inputs: Option<Vec<String>>,
+    /// The folder that the build writes and Backlot serves.
+    pub dist: PathBuf,
+    /// The subpath to serve under. Once loaded, it starts and ends with `/`.
+    #[serde(default)]
+    pub base: String,
+    /// Sent with every file of dist.
+    #[serde(default)]
+    pub headers: BTreeMap<String, String>,
+}
+
+#[derive(Debug, Clone, Deserialize, JsonSchema)]
+#[serde(default, deny_unknown_fields)]
+pub struct RunSettings {
+    pub scenarios: PathBuf,
+    /// `fixtures/session.yaml` by default, if there is one.
+    pub session: Option<PathBuf>,
+    /// For scenarios that name no devices.
+    pub devices: Vec<String>,
+    pub evidence: PathBuf,
+    /// How much page time a step waits, unless it has an `in`.
+    pub wait: Duration,
+    /// How far the clock runs on before the verdict, and before a check that something was never sent.
+    pub run_on: Duration,
+    /// How much real time a page may hang or stay busy.
+    pub timeout: Duration,
+}
+
+impl Default for RunSettings {
+    fn default() -> Self {
+        Self {
+            scenarios: "scenarios".into(),
+            session: None,
+            devices: vec!["desktop".into()],
+            evidence: "evidence".into(),
+            wait: Duration(5_000),
+            run_on: Duration(1_000),
+            timeout: Duration(10_000),
+        }
+    }
+}
+
+impl Project {
+    /// Reads the given file, or the nearest one from the current folder upwards.
+    pub fn load(config: Option<&Path>) -> Result<Self> {
+        let here = std::env::current_dir().map_err(|error| Error::Usage(format!("no current folder: {error}")))?;
+        let config_file = match config {
+            Some(path) => normalize(&here.join(path)),
+            None => {
+                here.ancestors().map(|folder| folder.join(FILE_NAME)).find(|file| file.is_file()).ok_or_else(|| {
+                    Error::Usage(format!("no {FILE_NAME} in {} or above it; `backlot init` writes one", here.display()))
+                })?
+            }
+        };
+        let root = config_file.parent().unwrap_or(&here).to_owned();
+        let source = Source::read(&root, &config_file)?;
+        let ConfigFile { client, mut clients, mut run, devices } =
+            toml::from_str(&source.text).map_err(|error| explain(&source, &error))?;
+
+        clients.extend(client.map(|client| (DEFAULT_CLIENT.to_owned(), client)));
+        for client in clients.values_mut() {
+            client.dist = normalize(&root.join(&client.dist));
+            client.base = client
+                .base
+                .split('/')
+                .filter(|name| !matches!(*name, "" | "."))
+                .fold("/".into(), |base, name| base + name + "/");
+        }
+        let default_session = || Some(root.join(DEFAULT_SESSION)).filter(|file| file.is_file());
+        run.session = run.session.map(|file| normalize(&root.join(file))).or_else(default_session);
+        run.scenarios = normalize(&root.join(&run.scenarios));
+        run.evidence = normalize(&root.join(&run.evidence));
+
+        let project = Self { root, config_file, clients, run, devices };
+        let problems = project.problems(&source);
+        if problems.is_empty() { Ok(project) } else { Err(Error::Invalid(problems)) }
+    }
+
+    fn problems(&self, source: &Source) -> Vec<Problem> {
+        let mut problems = Vec::new();
+        if self.clients.is_empty() {
+            problems.push(source.problem(1, 1, "there is no client; add `[client]` with `dist = \"dist\"`"));
+        }
+        for (name, value) in self.clients.values().flat_map(|client| &client.headers) {
+            if HeaderName::try_from(name).is_err() || HeaderValue::try_from(value).is_err() {
+                problems.push(source.problem_at_text(name, format!("`{name}` is not a valid header on one line")));
+            }
+        }
+        if self.run.devices.is_empty() {
+            problems.push(source.problem_at_text("devices", "`devices` is empty, so nothing would run"));
+        }
+        for name in self.run.devices.iter().chain(self.devices.keys()) {
+            problems.extend(Device::named(name, &self.devices).err().map(|cause| source.problem_at_text(name, cause)));
+        }
+        problems
+    }
+}
+
+fn explain(source: &Source, error: &toml::de::Error) -> Problem {
+    let mut quoted = error.message().split('`').skip(1).step_by(2);
+    let message = match (error.message().starts_with("unknown field"), quoted.next()) {
+        (true, Some(key)) => format!("unknown key `{key}`; {}", suggest(key, quoted)),
+        _ => error.message().to_owned(),
+    };
+    source.problem_at_byte(error.span().map_or(0, |span| span.start), message)
+}

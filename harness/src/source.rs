@@ -1,0 +1,97 @@
+//! A file that a user wrote, and the problems that point into it.
+
+use std::io::Read;
+use std::path::{Path, PathBuf};
+
+use crate::error::Problem;
+
+const MAX_BYTES: u64 = 32 << 20;
+
+#[derive(Debug)]
+pub struct Source {
+    pub path: PathBuf,
+    /// The path as messages show it.
+    pub name: String,
+    pub text: String,
+    line_starts: Vec<usize>,
+}
+
+impl Source {
+    pub fn read(root: &Path, path: &Path) -> Result<Self, Problem> {
+        let problem = |message| Self::new(root, path, String::new()).problem(1, 1, message);
+        let mut text = String::new();
+        std::fs::File::open(path)
+            .and_then(|file| file.take(MAX_BYTES + 1).read_to_string(&mut text))
+            .map_err(|error| problem(format!("cannot read this file: {error}")))?;
+        if text.len() as u64 > MAX_BYTES {
+            return Err(problem(format!("this file is larger than the limit of {} MB", MAX_BYTES >> 20)));
+        }
+        Ok(Self::new(root, path, text))
+    }
+
+    pub fn new(root: &Path, path: &Path, mut text: String) -> Self {
+        if text.starts_with('\u{feff}') {
+            text.remove(0);
+        }
+        let line_starts = std::iter::once(0).chain(text.match_indices('\n').map(|(at, _)| at + 1)).collect();
+        Self { path: path.to_owned(), name: display_path(root, path), text, line_starts }
+    }
+
+    /// Resolves a path that this file names.
+    pub fn sibling(&self, relative: &str) -> PathBuf {
+        normalize(&self.path.with_file_name(relative))
+    }
+
+    pub fn line(&self, number: u32) -> &str {
+        let start = self.line_starts.get((number as usize).saturating_sub(1));
+        start.and_then(|&start| self.text[start..].lines().next()).unwrap_or_default()
+    }
+
+    /// The text from a column (from 0) on, which may run past the line's end.
+    pub fn rest_of_line(&self, number: u32, column: usize) -> &str {
+        let start = self.line_starts.get((number as usize).saturating_sub(1));
+        let mut rest = start.map_or("", |&start| &self.text[start..]).chars();
+        match rest.by_ref().take(column).any(|skipped| skipped == '\n') {
+            true => "",
+            false => rest.as_str(),
+        }
+    }
+
+    pub fn problem(&self, line: u32, column: u32, message: impl Into<String>) -> Problem {
+        Problem { file: self.name.clone(), line, column, message: message.into(), source: self.line(line).to_owned() }
+    }
+
+    pub fn problem_at_byte(&self, offset: usize, message: impl Into<String>) -> Problem {
+        let line = self.line_starts.partition_point(|&start| start <= offset);
+        let column = self.text.get(self.line_starts[line - 1]..offset).map_or(0, |before| before.chars().count());
+        self.problem(line as u32, column as u32 + 1, message)
+    }
+
+    /// A problem at the first mention of `text`, for faults that only show once the file is understood.
+    pub fn problem_at_text(&self, text: &str, message: impl Into<String>) -> Problem {
+        self.problem_at_byte(self.text.find(text).unwrap_or(0), message)
+    }
+}
+
+/// Relative to the project where possible, with `/` on every system.
+pub fn display_path(root: &Path, path: &Path) -> String {
+    path.strip_prefix(root).unwrap_or(path).to_string_lossy().replace(std::path::MAIN_SEPARATOR, "/")
+}
+
+/// Removes `.` and `..` without following links, so that messages show the path as it was typed.
+pub fn normalize(path: &Path) -> PathBuf {
+    path_clean::clean(path)
+}
+
+/// The closest of `known` if `typed` looks like a slip for it, or else all of them.
+pub fn suggest<'a>(typed: &str, known: impl IntoIterator<Item = &'a str>) -> String {
+    let known: Vec<&str> = known.into_iter().collect();
+    let typed = typed.to_lowercase();
+    let scored = known.iter().map(|name| (strsim::jaro_winkler(&typed, &name.to_lowercase()), name));
+    match scored.max_by(|a, b| a.0.total_cmp(&b.0)) {
+        Some((score, name)) if score > 0.8 => format!("did you mean `{name}`?"),
+        None => "there are none".to_owned(),
+        _ if known.len() > 50 => "nothing has a name like it".to_owned(),
+        _ => format!("expected one of: {}", known.join(", ")),
+    }
+}
