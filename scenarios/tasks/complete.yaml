@@ -5,6 +5,6 @@ steps:
   - expect: {testid: remaining, has_text: 3 tasks left}
   - click: {role: radio, name: Done}
   - expect: {css: .task, count: 3}
-  - expect: {text: Upgrade the router}
+  - expect: {role: checkbox, name: Upgrade the router}
   - click: {role: radio, name: Open}
-  - expect: {text: Upgrade the router, visible: false}
+  - expect: {role: checkbox, name: Upgrade the router, visible: false}

@@ -1,0 +1,39 @@
+// Scratch Backlot projects. A peer reads the same dist, headers and session from them.
+import assert from "node:assert";
+import { cpSync, readFileSync, symlinkSync } from "node:fs";
+import { join } from "node:path";
+import { parse, stringify } from "yaml";
+import { BENCH, ROOT, run, write } from "./tools.js";
+
+const APP = ["backlot.toml", "fixtures/workspace", "fixtures/images", "fixtures/package.json"];
+const SESSION = ["fixtures/session.yaml", "fixtures/session.js", "fixtures/shell.js"];
+
+/** Copies the example app into `folder` and builds it, with one of bugs.js in it if given. */
+export async function exampleProject(folder, bug) {
+  for (const path of [...APP, ...SESSION]) cpSync(join(ROOT, path), join(folder, path), { recursive: true });
+  symlinkSync(join(ROOT, "fixtures/node_modules"), join(folder, "fixtures/node_modules"));
+  if (bug) {
+    const file = join(folder, "fixtures/workspace", bug.file);
+    const parts = readFileSync(file, "utf8").split(bug.from);
+    assert.equal(parts.length, 2, `${bug.file} must hold \`${bug.from}\` exactly once`);
+    write(file, parts.join(bug.to));
+  }
+  await run(["npm", "run", "build", "--prefix", "fixtures"], { cwd: folder });
+  const [, policy] = /^content-security-policy = "(.*)"$/m.exec(readFileSync(join(folder, "backlot.toml"), "utf8"));
+  return {
+    folder,
+    dist: join(folder, "fixtures/workspace/dist"),
+    headers: { "content-security-policy": policy },
+    sessionFolder: join(folder, "fixtures"),
+    session: parse(readFileSync(join(folder, SESSION[0]), "utf8")),
+  };
+}
+
+/** A project around one of the static pages in sites/. */
+export function siteProject(folder, site, session = {}) {
+  const dist = join(folder, "dist");
+  cpSync(join(BENCH, "sites", site), dist, { recursive: true });
+  write(join(folder, "session.yaml"), stringify(session));
+  write(join(folder, "backlot.toml"), '[client]\ndist = "dist"\n\n[run]\nsession = "session.yaml"\n');
+  return { folder, dist, headers: {}, sessionFolder: folder, session };
+}

@@ -1,0 +1,54 @@
+// Playwright Test's side of a suite.
+import assert from "node:assert";
+import { mkdtempSync } from "node:fs";
+import { join } from "node:path";
+import { pathToFileURL } from "node:url";
+import { BENCH, run, write } from "../../lib/tools.js";
+import { serve } from "../server.js";
+import { contextOptions, translate } from "./translate.js";
+
+export const PLAYWRIGHT = [process.execPath, join(BENCH, "node_modules/@playwright/test/cli.js"), "test"];
+
+/** Backlot passes this too, and it spares a software GPU process. */
+export const launchOptions = (browser) => ({ executablePath: browser, args: ["--disable-gpu"] });
+
+function spec({ session, sessionFolder }, cases, clock) {
+  const test = (each) => {
+    const lines = each.steps.map((step) => translate(step, { device: each.device, clock }));
+    if (clock) lines.unshift("await page.clock.install();");
+    return `  test(${JSON.stringify(each.name)}, async ({ page, backend }) => {\n    ${lines.join("\n    ")}\n  });\n`;
+  };
+  // One file with no projects starts the fewest workers and browsers.
+  const groups = new Map();
+  for (const each of cases) {
+    const options = JSON.stringify(contextOptions(each));
+    groups.set(options, (groups.get(options) ?? "") + test(each));
+  }
+  return [
+    `import { expect, testWith, timed } from "${pathToFileURL(join(import.meta.dirname, "fixtures.js"))}";`,
+    `const test = testWith(JSON.parse(${JSON.stringify(JSON.stringify({ session, sessionFolder }))}));`,
+    ...[...groups].map(([options, tests]) => `test.describe(() => {\n  test.use(${options});\n${tests}});`),
+  ].join("\n");
+}
+
+/** Writes the cases as a spec, and returns a function that runs it. `use` adds to the configuration. */
+export async function underPlaywright({ browser, workers }, project, cases, { clock = false, ...use } = {}) {
+  const folder = mkdtempSync(`${project.folder}-playwright-`);
+  const config = {
+    fullyParallel: true,
+    workers,
+    reporter: "dot",
+    timeout: 120_000,
+    use: { baseURL: await serve(project), launchOptions: launchOptions(browser), trace: "off", ...use },
+  };
+  write(join(folder, "playwright.config.mjs"), `export default ${JSON.stringify(config, null, 2)};\n`);
+  write(join(folder, "cases.spec.mjs"), spec(project, cases, clock));
+
+  const start = async ({ args = [], ...options } = {}) => {
+    const result = await run([...PLAYWRIGHT, ...args], { cwd: folder, ...options });
+    if (result.code === 0) assert.match(result.output, new RegExp(`\\b${cases.length} passed`));
+    const timed = [...result.output.matchAll(/^timed (.*)$/gm)].map(([, pair]) => JSON.parse(pair));
+    return { ...result, timed };
+  };
+  return Object.assign(start, { folder });
+}

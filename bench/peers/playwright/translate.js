@@ -1,0 +1,63 @@
+// Turns a step into the line that Playwright's documentation advises for it.
+import { DEVICES } from "../../suites/steps.js";
+
+const literal = JSON.stringify;
+
+function locator({ role, name, label, text, placeholder, testid, css, within, nth }) {
+  const root = within ? locator(within) : "page";
+  const exact = (method, value) => `${root}.${method}(${literal(value)}, { exact: true })`;
+  const found =
+    (role && `${root}.getByRole(${literal(role)}${name ? `, { name: ${literal(name)}, exact: true }` : ""})`) ||
+    (label && exact("getByLabel", label)) ||
+    (text && exact("getByText", text)) ||
+    (placeholder && exact("getByPlaceholder", placeholder)) ||
+    (testid && `${root}.getByTestId(${literal(testid)})`) ||
+    `${root}.locator(${literal(css)})`;
+  return nth === undefined ? found : `${found}.nth(${nth})`;
+}
+
+function check(expected) {
+  const { js, equals, request, json, count, has_text: text, visible } = expected;
+  if (js) return `expect.poll(() => page.evaluate(() => ${js}), { timeout: 60_000 }).toEqual(${literal(equals)})`;
+  if (request)
+    return `expect.poll(() => backend.take(${literal(request)}, ${literal(json)}), { intervals: [5] }).toBe(true)`;
+  const subject = `expect(${locator(expected)})`;
+  if (count !== undefined) return `${subject}.toHaveCount(${count})`;
+  if (text) return `${subject}.toContainText(${literal(text)})`;
+  return `${subject}.${visible === false ? "toBeHidden" : "toBeVisible"}()`;
+}
+
+const STEPS = {
+  // Locators wait by themselves, so a page that has any is ready long before `load`.
+  open: (path) => `page.goto(${literal(path)}, { waitUntil: "domcontentloaded" })`,
+  reload: () => `page.reload({ waitUntil: "domcontentloaded" })`,
+  click: (target, { device }) => `${locator(target)}.${DEVICES[device].touch ? "tap" : "click"}()`,
+  fill: (target) => `${locator(target)}.fill(${literal(target.with)})`,
+  press: (key) => `page.keyboard.press(${literal(key)})`,
+  eval: (script) => `page.evaluate(() => ${script})`,
+  expect: check,
+  screenshot: () => "expect(page).toHaveScreenshot()",
+  refuse: (path) => `backend.refused.add(${literal(path)})`,
+  admit: (path) => `backend.refused.delete(${literal(path)})`,
+  drop: (path) => `backend.drop(${literal(path)})`,
+  appWaits: (ms, { clock }) => clock && `Promise.all([backend.advance(${ms}), page.clock.runFor(${ms})])`,
+};
+
+export function translate({ timed, ...step }, context) {
+  const [[kind, value]] = Object.entries(step);
+  const line = STEPS[kind](value, context);
+  if (!line) return "";
+  return timed ? `await timed(${literal(timed)}, () => ${line});` : `await ${line};`;
+}
+
+export function contextOptions({ device, emulate = { reduced_motion: "reduce" } }) {
+  const { width, height, scale, touch } = DEVICES[device];
+  const screen = { viewport: { width, height }, deviceScaleFactor: scale, hasTouch: touch, isMobile: touch };
+  return {
+    ...screen,
+    reducedMotion: emulate.reduced_motion,
+    colorScheme: emulate.scheme,
+    locale: "en-US",
+    timezoneId: "UTC",
+  };
+}

@@ -1,0 +1,16 @@
+// The example app's screens, each loaded and then pictured.
+import { casesOf, click, expect, open } from "./steps.js";
+
+const SCREENS = {
+  chat: [open("/"), expect({ role: "button", name: "Approve" })],
+  tasks: [open("/tasks"), expect({ css: ".task", count: 6 })],
+  settings: [open("/settings"), expect({ role: "button", name: "Save" })],
+  thread: [open("/agents/2"), expect({ role: "log", has_text: "trigram index" })],
+  menu: [open("/tasks"), click("button", "Actions for Upgrade the router"), expect({ role: "menu" })],
+};
+
+const screens = casesOf(Object.fromEntries(Object.entries(SCREENS).map(([name, steps]) => [name, () => steps])), 2).map(
+  (each) => ({ ...each, emulate: { reduced_motion: "reduce", scheme: each.name.endsWith("-0") ? "light" : "dark" } }),
+);
+
+export const baselines = screens.map((each) => ({ ...each, steps: [...each.steps, { screenshot: "screen" }] }));

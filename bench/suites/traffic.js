@@ -1,0 +1,35 @@
+// Bulk traffic from sites/traffic, each kind at its full size and at a tenth of it.
+import { expect, open } from "./steps.js";
+
+const KINDS = [
+  ["requests", 1000, (size) => `${size} requests in a row`],
+  ["frames", 10_000, (size) => `${size} socket frames`],
+  ["body", 50, (size) => `A ${size} MB body`],
+  ["rows", 10_000, (size) => `A ${size}-row collection`],
+];
+
+export const traffic = KINDS.flatMap(([kind, full, title]) =>
+  [full, full / 10].map((size) => ({
+    name: `${kind}-${size}`,
+    device: "desktop",
+    steps: [
+      open("/"),
+      { ...expect({ js: `traffic.${kind}(${size})`, equals: size }), timed: title(size.toLocaleString("en")) },
+    ],
+  })),
+);
+
+export const BODY_MEGABYTES = [50, 5];
+
+const rows = (count) => Array.from({ length: count }, (_, id) => ({ id, title: `Row ${id}`, done: id % 2 === 0 }));
+
+/** Only the cases that read the rows carry them. */
+export const sessionFor = ({ name }) => ({
+  state: name.startsWith("rows") ? { rows: rows(Number(name.split("-")[1])) } : { rows: [] },
+  routes: {
+    "GET /api/ping": { json: { count: 1 } },
+    "/api/rows": { collection: "/rows" },
+    ...Object.fromEntries(BODY_MEGABYTES.map((size) => [`GET /api/body/${size}`, { file: `body-${size}.bin` }])),
+  },
+  handlers: "dist/handlers.mjs",
+});
