@@ -1,0 +1,27 @@
+// The hidden page that runs one case's session after another, for the harness at the other end of the link.
+
+import init, { Engine, parseDuration } from "./engine.js";
+import { Host } from "./host.js";
+import { enclose, reportingSyntaxErrors } from "./realm.js";
+
+/** @type {import("./host.js").HostOptions["openRealm"]} */
+async function openFrame(handlers) {
+  const frame = document.documentElement.appendChild(document.createElement("iframe"));
+  frame.hidden = true;
+  const scope = /** @type {any} */ (frame.contentWindow);
+  const importer = scope.document.createElement("script");
+  importer.src = new URL("importer.js", import.meta.url).href;
+  await new Promise((resolve, reject) => {
+    importer.addEventListener("load", resolve);
+    importer.addEventListener("error", () => reject(new Error(`${importer.src} did not load`)));
+    scope.document.head.append(importer);
+  });
+  enclose(scope, handlers);
+  return { scope, load: (url) => reportingSyntaxErrors(scope, scope.backlotImport(url)), close: () => frame.remove() };
+}
+
+await init();
+const link = new WebSocket(new URL("link", import.meta.url).href.replace(/^http/, "ws"));
+link.binaryType = "arraybuffer";
+const host = new Host({ engine: new Engine(), parseDuration, openRealm: openFrame, send: (outputs) => link.send(outputs) });
+link.addEventListener("message", (event) => host.push(new Uint8Array(event.data)));

@@ -1,0 +1,93 @@
+// Drives the engine: feeds it calls, runs the handlers that it asks for, and sends on its outputs.
+
+import { Handlers } from "./handlers.js";
+import { decode, encode, toText } from "./records.js";
+
+/** @import { Bytes } from "./records.js" */
+/** @import { Engine } from "./engine.js" */
+
+/**
+ * Where one session's handlers run.
+ * @typedef {object} Realm
+ * @property {typeof globalThis} scope
+ * @property {(url: string) => Promise<any>} load Imports a module there.
+ * @property {() => void} close
+ *
+ * @typedef {object} HostOptions
+ * @property {Engine} engine
+ * @property {(text: string) => number} parseDuration
+ * @property {(outputs: Bytes) => void} send
+ * @property {(handlers: Handlers) => Promise<Realm>} openRealm
+ */
+
+// Taken now, because handlers may be given the session's own timers in this same global.
+const { setTimeout, clearTimeout } = globalThis;
+/** The changes to a large state are reported once the session has been quiet for this long. */
+const QUIET_MS = 20;
+/** In a long run of notices, outputs go out this often, so that both sides work at once. */
+const NOTICES_PER_SEND = 64;
+
+export class Host {
+  #options;
+  /** @type {Handlers | undefined} */
+  #handlers;
+  #running = false;
+  /** @type {ReturnType<typeof setTimeout> | undefined} */
+  #stateTimer;
+
+  /** @param {HostOptions} options */
+  constructor(options) {
+    this.#options = options;
+  }
+
+  /** @param {Bytes} calls */
+  push(calls) {
+    // Closing ends any wait for the last session's handlers.
+    if (this.#options.engine.push(calls)) this.#handlers?.close();
+    this.wake();
+  }
+
+  /** Runs the engine, unless it is running. Never does so inside a handler's own call. */
+  wake() {
+    if (this.#running) return;
+    this.#running = true;
+    this.#run().catch((cause) => {
+      const message = `the session engine broke down: ${cause}`;
+      this.#options.send(encode({ error: { message, url: null, line: null } }));
+    });
+  }
+
+  flush() {
+    const outputs = /** @type {Bytes} */ (this.#options.engine.takeOutputs());
+    if (outputs.length > 0) this.#options.send(outputs);
+  }
+
+  async #run() {
+    const { engine } = this.#options;
+    try {
+      clearTimeout(this.#stateTimer);
+      if (this.#handlers?.isRestless) await this.#handlers.rest();
+      for (let count = 1, record; (record = engine.run()); count++) {
+        const [[kind, notice, payload]] = decode(/** @type {Bytes} */ (record));
+        if (kind === "load") await this.#load(notice.handlers, notice.seed, payload);
+        else await this.#handlers?.handle(kind, notice, payload);
+        if (count % NOTICES_PER_SEND === 0) this.flush();
+      }
+    } finally {
+      this.#running = false;
+    }
+    if (engine.owesState()) this.#stateTimer = setTimeout(() => (engine.flushState(), this.flush()), QUIET_MS);
+    this.flush();
+  }
+
+  /**
+   * @param {string[]} modules
+   * @param {number} seed
+   * @param {Bytes} state
+   */
+  async #load(modules, seed, state) {
+    this.#handlers?.close();
+    this.#handlers = modules.length > 0 ? new Handlers(this, this.#options, seed) : undefined;
+    await this.#handlers?.load(modules, toText(state));
+  }
+}

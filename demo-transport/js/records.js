@@ -1,0 +1,67 @@
+// The record format of `wire.rs`: two little-endian lengths, a message as JSON, and a payload.
+
+/** @typedef {Uint8Array<ArrayBuffer>} Bytes */
+
+const encoder = new TextEncoder();
+const decoder = new TextDecoder("utf-8", { ignoreBOM: true });
+
+export const NO_BYTES = new Uint8Array(0);
+
+/** @param {Bytes} bytes */
+export const toText = (bytes) => decoder.decode(bytes);
+
+/**
+ * Tells an ArrayBuffer or a view of one from any realm.
+ * @param {unknown} data
+ * @returns {data is BufferSource}
+ */
+export const isBinary = (data) =>
+  ArrayBuffer.isView(data) || Object.prototype.toString.call(data) === "[object ArrayBuffer]";
+
+/**
+ * Text as UTF-8, or the very bytes that a buffer or view covers.
+ * @param {string | BufferSource} data
+ * @returns {Bytes}
+ */
+export function toBytes(data) {
+  if (typeof data === "string") return encoder.encode(data);
+  return ArrayBuffer.isView(data) ? new Uint8Array(data.buffer, data.byteOffset, data.byteLength) : new Uint8Array(data);
+}
+
+/**
+ * JSON that Rust can read: half of a surrogate pair becomes U+FFFD.
+ * @param {unknown} message
+ */
+export const toJson = (message) =>
+  JSON.stringify(message).replace(/\\(\\|ud[89a-f]..)/g, (escape, body) => (body === "\\" ? escape : "\ufffd"));
+
+/**
+ * @param {unknown} message
+ * @param {Bytes} payload
+ */
+export function encode(message, payload = NO_BYTES) {
+  const json = toBytes(toJson(message));
+  const record = new Uint8Array(8 + json.length + payload.length);
+  const lengths = new DataView(record.buffer);
+  lengths.setUint32(0, json.length, true);
+  lengths.setUint32(4, payload.length, true);
+  record.set(json, 8);
+  record.set(payload, 8 + json.length);
+  return record;
+}
+
+/**
+ * Yields each record's variant, its fields and its payload.
+ * @param {Bytes} records
+ * @returns {Generator<[string, any, Bytes]>}
+ */
+export function* decode(records) {
+  const lengths = new DataView(records.buffer, records.byteOffset, records.byteLength);
+  for (let at = 0; at < records.length; ) {
+    const payloadAt = at + 8 + lengths.getUint32(at, true);
+    const end = payloadAt + lengths.getUint32(at + 4, true);
+    const [[kind, fields]] = Object.entries(JSON.parse(toText(records.subarray(at + 8, payloadAt))));
+    yield [kind, fields, records.subarray(payloadAt, end)];
+    at = end;
+  }
+}
