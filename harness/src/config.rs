@@ -23,6 +23,8 @@ pub struct Project {
     pub config_file: PathBuf,
     pub clients: BTreeMap<String, Client>,
     pub run: RunSettings,
+    pub select: SelectRules,
+    pub coverage: CoverageSettings,
     pub devices: BTreeMap<String, CustomDevice>,
 }
 
@@ -35,6 +37,10 @@ pub struct ConfigFile {
     clients: BTreeMap<String, Client>,
     #[serde(default)]
     run: RunSettings,
+    #[serde(default)]
+    select: SelectRules,
+    #[serde(default)]
+    coverage: CoverageSettings,
     #[serde(default)]
     devices: BTreeMap<String, CustomDevice>,
 }
@@ -73,6 +79,23 @@ pub struct RunSettings {
     pub timeout: Duration,
 }
 
+/// What `--changed` cannot work out for itself.
+#[derive(Debug, Clone, Default, Deserialize, JsonSchema)]
+#[serde(default, deny_unknown_fields)]
+pub struct SelectRules {
+    /// Globs of files that cannot affect any case.
+    pub ignore: Vec<String>,
+    /// Globs of files that affect every case.
+    pub full: Vec<String>,
+}
+
+#[derive(Debug, Clone, Default, Deserialize, JsonSchema)]
+#[serde(default, deny_unknown_fields)]
+pub struct CoverageSettings {
+    /// The percentage of lines that a run of every case must cover under `--coverage`.
+    pub floor: Option<f64>,
+}
+
 impl Default for RunSettings {
     fn default() -> Self {
         Self {
@@ -101,7 +124,7 @@ impl Project {
         };
         let root = config_file.parent().unwrap_or(&here).to_owned();
         let source = Source::read(&root, &config_file)?;
-        let ConfigFile { client, mut clients, mut run, devices } =
+        let ConfigFile { client, mut clients, mut run, select, coverage, devices } =
             toml::from_str(&source.text).map_err(|error| explain(&source, &error))?;
 
         clients.extend(client.map(|client| (DEFAULT_CLIENT.to_owned(), client)));
@@ -118,7 +141,7 @@ impl Project {
         run.scenarios = normalize(&root.join(&run.scenarios));
         run.evidence = normalize(&root.join(&run.evidence));
 
-        let project = Self { root, config_file, clients, run, devices };
+        let project = Self { root, config_file, clients, run, select, coverage, devices };
         let problems = project.problems(&source);
         if problems.is_empty() { Ok(project) } else { Err(Error::Invalid(problems)) }
     }
@@ -132,6 +155,9 @@ impl Project {
             if HeaderName::try_from(name).is_err() || HeaderValue::try_from(value).is_err() {
                 problems.push(source.problem_at_text(name, format!("`{name}` is not a valid header on one line")));
             }
+        }
+        if self.coverage.floor.is_some_and(|floor| !(0.0..=100.0).contains(&floor)) {
+            problems.push(source.problem_at_text("floor", "`floor` is a percentage, from 0 to 100"));
         }
         if self.run.devices.is_empty() {
             problems.push(source.problem_at_text("devices", "`devices` is empty, so nothing would run"));

@@ -17,6 +17,11 @@ pub enum Error {
 }
 
 impl Error {
+    /// For a place that says "error" itself.
+    pub fn message(&self) -> String {
+        self.to_string().trim_start_matches("error: ").to_owned()
+    }
+
     pub fn exit_code(&self) -> u8 {
         match self {
             Self::Invalid(_) | Self::Usage(_) => 2,

@@ -18,6 +18,8 @@ pub struct Outcome {
     /// What went wrong besides the failure, such as a screenshot that could not be taken.
     pub notes: Vec<String>,
     pub phases: Phases,
+    /// The code that ran, when coverage is being measured.
+    pub executed: Option<crate::executed::Executed>,
 }
 
 /// A point in a case, in milliseconds since it began.

@@ -34,6 +34,13 @@ pub struct Scenario {
     #[serde(default)]
     pub tags: OneOrMany<String>,
     pub skip: Option<Short<Skip>>,
+    #[serde(default)]
+    pub select: When,
+    /// Globs, relative to `backlot.toml`. `--changed` also runs this scenario when one of these files changes.
+    #[serde(default)]
+    pub paths: OneOrMany<String>,
+    /// The most real time that a case may take.
+    pub budget: Option<backlot_transport::spec::Duration>,
     /// Laid over the project's session.
     pub session: Option<SessionSpec>,
     /// `localStorage`, set once before the first load.
@@ -47,6 +54,18 @@ pub struct Scenario {
     #[serde(default)]
     #[schemars(with = "Vec<Action>")]
     pub steps: IgnoredAny,
+}
+
+/// When a scenario is selected.
+#[derive(Debug, Clone, Copy, Default, PartialEq, Deserialize, JsonSchema)]
+#[serde(rename_all = "snake_case")]
+pub enum When {
+    /// Unless `--changed` finds that no change can reach it.
+    #[default]
+    Affected,
+    Always,
+    /// Only when its id, scenario, file or tag is asked for.
+    Named,
 }
 
 /// A file whose name starts with `_`: steps that scenarios share.

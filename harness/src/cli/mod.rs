@@ -1,0 +1,92 @@
+//! The command line. A command is a file here with an `Args` and an `execute`, and a row in `commands!`.
+
+mod args;
+mod check;
+mod durations;
+mod flakes;
+mod list;
+mod ratchet;
+
+use std::path::PathBuf;
+use std::process::ExitCode;
+use std::sync::Arc;
+
+use clap::{Parser, Subcommand};
+
+use crate::config::Project;
+use crate::error::Result;
+use crate::report::text::complain;
+
+macro_rules! commands {
+    ($($variant:ident => $module:ident,)*) => {
+        #[derive(Subcommand)]
+        enum Command {
+            $($variant($module::Args),)*
+        }
+
+        impl Command {
+            /// Returns the exit code.
+            async fn execute(self, global: &Global) -> Result<u8> {
+                match self {
+                    $(Self::$variant(args) => Box::pin($module::execute(args, global)).await,)*
+                }
+            }
+        }
+    };
+}
+
+// In the order of `--help`.
+commands! {
+    List => list,
+    Check => check,
+    Flakes => flakes,
+    Durations => durations,
+    Ratchet => ratchet,
+}
+
+/// Runs your real web client against a fictional backend in Chromium.
+#[derive(Parser)]
+#[command(name = "backlot", version, after_help = "Example:\n  backlot run board/add --device phone")]
+struct Cli {
+    #[command(subcommand)]
+    command: Command,
+    #[command(flatten)]
+    global: Global,
+}
+
+#[derive(clap::Args)]
+struct Global {
+    /// The project's file [default: the nearest backlot.toml, from here upwards]
+    #[arg(long, global = true, value_name = "FILE", display_order = 900)]
+    config: Option<PathBuf>,
+}
+
+impl Global {
+    fn project(&self) -> Result<Arc<Project>> {
+        Project::load(self.config.as_deref()).map(Arc::new)
+    }
+}
+
+pub fn main() -> ExitCode {
+    let Cli { command, global } = Cli::parse();
+    let code = runtime().and_then(|runtime| {
+        let code = runtime.block_on(command.execute(&global));
+        // Tasks are dropped, so that their guards run, but a blocked read must not hold up the exit.
+        runtime.shutdown_timeout(std::time::Duration::from_millis(500));
+        code
+    });
+    ExitCode::from(code.unwrap_or_else(|error| {
+        complain(&error);
+        error.exit_code()
+    }))
+}
+
+/// The browsers do the work, and they need the cores.
+fn runtime() -> Result<tokio::runtime::Runtime> {
+    let threads = std::thread::available_parallelism().map_or(2, |cores| (cores.get() / 2).clamp(2, 8));
+    Ok(tokio::runtime::Builder::new_multi_thread()
+        .worker_threads(threads)
+        .enable_all()
+        .build()
+        .map_err(anyhow::Error::from)?)
+}

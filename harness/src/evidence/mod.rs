@@ -1,0 +1,38 @@
+//! The evidence folder: the reports of a run and the files of its cases.
+
+mod case;
+mod folder;
+mod trace;
+
+use std::path::Path;
+
+pub use case::{case_folder, save_attempt};
+pub use folder::{Folder, MANIFEST, listed};
+
+use crate::error::Result;
+use crate::report::{self, Event, Report, Tally};
+
+pub const EVENTS: &str = "events.jsonl";
+pub const LCOV: &str = "lcov.info";
+/// The names at the top of the folder that every run needs for itself.
+pub const REPORTS: [&str; 5] = ["report.json", "junit.xml", "summary.md", "index.html", EVENTS];
+
+/// Writes the report in each format. `report.json` comes last, so that it vouches for the rest.
+pub fn save_reports(folder: &mut Folder, report: &Report) -> anyhow::Result<()> {
+    folder.write("junit.xml", report::junit::render(report)?.as_bytes())?;
+    folder.write("summary.md", report::summary::render(report).as_bytes())?;
+    folder.write("report.json", (serde_json::to_string_pretty(report)? + "\n").as_bytes())
+}
+
+/// The report of the last run in a folder. One that was killed wrote none, so its log stands in.
+pub fn last_report(folder: &Path) -> Result<Option<Report>> {
+    if folder.join("report.json").exists() {
+        return Report::read(folder).map(Some);
+    }
+    let Ok(log) = std::fs::read(folder.join(EVENTS)) else { return Ok(None) };
+    let mut tally = Tally::default();
+    for event in serde_json::Deserializer::from_slice(&log).into_iter::<Event>().map_while(|event| event.ok()) {
+        tally.apply(&event);
+    }
+    Ok(Some(tally.report))
+}

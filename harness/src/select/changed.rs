@@ -1,0 +1,263 @@
+//! `--changed`: the cases that a change can reach. Whatever cannot be accounted for selects them all.
+
+use std::collections::{BTreeSet, HashMap, HashSet};
+use std::path::{Path, PathBuf};
+use std::sync::{Arc, LazyLock};
+
+use regex::Regex;
+
+use super::docs::Docs;
+use super::history::History;
+use crate::build::inputs;
+use crate::checkout::{Scanner, Snapshot};
+use crate::coverage::{self, Reach};
+use crate::error::{Error, Result};
+use crate::paths::{self, Globs};
+use crate::plan::{Case, Plan};
+use crate::scenario::When;
+use crate::source::Source;
+use crate::yaml::Document;
+
+/// What a change means for each case.
+pub struct Impact {
+    pub base: String,
+    /// Why every case is selected, if they are.
+    everything: Option<String>,
+    /// Why a case is selected for its own sake, by id.
+    own: HashMap<String, String>,
+    /// Why a case is selected for the code that it runs, by id.
+    reached: HashMap<String, String>,
+    /// The changed files that the reach map accounts for.
+    code: Vec<String>,
+    changes: usize,
+}
+
+impl Impact {
+    pub fn of(scanner: &Scanner, source: &Snapshot, plan: &Plan, reference: &str, seed: u32) -> Result<Self> {
+        let history = History::since(scanner, source, reference)?;
+        let judge = Judge::new(scanner, source, plan)?;
+        let mut impact = Self {
+            base: history.base.clone(),
+            everything: history.overruled.clone(),
+            own: HashMap::new(),
+            reached: HashMap::new(),
+            code: Vec::new(),
+            changes: history.changed.len(),
+        };
+        for name in &history.changed {
+            let (owners, meaning) = judge.weigh(name);
+            for (case, how) in owners {
+                // A change cannot excuse its own scenario from the run by marking it `named`.
+                if case.settings.select != When::Named || how == WATCHED || was_unnamed(scanner, &history, case) {
+                    impact.own.entry(case.id.clone()).or_insert_with(|| format!("{name} changed, {how}"));
+                }
+            }
+            match meaning {
+                Meaning::Nothing => {}
+                Meaning::Everything(what) => {
+                    impact.everything.get_or_insert_with(|| format!("{name} changed, {what}"));
+                }
+                Meaning::Code => impact.code.push(name.clone()),
+            }
+        }
+        if impact.everything.is_none() && !impact.code.is_empty() {
+            match judge.trace(&impact.code, &history, seed) {
+                Ok(reached) => impact.reached = reached,
+                Err(why) => impact.everything = Some(why),
+            }
+        }
+        Ok(impact)
+    }
+
+    /// Whether the build could go differently, even if no case could.
+    pub fn touches_code(&self) -> bool {
+        self.everything.is_some() || !self.code.is_empty()
+    }
+
+    /// Whether a case is in for the sake of its own files or paths.
+    pub fn asks_for(&self, case: &Case) -> bool {
+        self.own.contains_key(&case.id)
+    }
+
+    /// Whether a case is in, and why.
+    pub fn verdict(&self, case: &Case) -> (bool, String) {
+        let always = (case.settings.select == When::Always).then(|| "its scenario has `select: always`".to_owned());
+        let why =
+            self.own.get(&case.id).or(self.everything.as_ref()).or(self.reached.get(&case.id)).cloned().or(always);
+        let why_not = || match &self.code[..] {
+            [] if self.changes == 0 => "nothing changed".to_owned(),
+            [] => "it uses none of the changed files".to_owned(),
+            code => format!("it calls nothing in {}", crate::report::text::some_of(code)),
+        };
+        (why.is_some(), why.unwrap_or_else(why_not))
+    }
+}
+
+const OWNED: &str = "which is part of this case";
+const WATCHED: &str = "which is among its `paths`";
+
+enum Meaning {
+    /// For any case that does not own or watch it.
+    Nothing,
+    Everything(&'static str),
+    /// The reach map has the answer, or else it is everything.
+    Code,
+}
+
+struct Judge<'a> {
+    scanner: &'a Scanner,
+    source: &'a Snapshot,
+    plan: &'a Plan,
+    docs: Docs<'a>,
+    ignored: Globs,
+    full: Globs,
+    /// Each `client.inputs`.
+    declared: Vec<Globs>,
+    owners: HashMap<String, Vec<&'a Arc<Case>>>,
+    watchers: Vec<(Globs, &'a Arc<Case>)>,
+}
+
+impl<'a> Judge<'a> {
+    fn new(scanner: &'a Scanner, source: &'a Snapshot, plan: &'a Plan) -> Result<Self> {
+        let globs = |patterns: &[String], place: &str| {
+            Globs::new(patterns).map_err(|error| Error::Usage(format!("{place}: {error:#}")))
+        };
+        let mut owners = HashMap::<_, Vec<_>>::new();
+        let mut closures = HashMap::new();
+        let mut watchers = Vec::new();
+        for case in &plan.cases {
+            for file in &case.sources {
+                for name in closures.entry(file).or_insert_with(|| with_imports(scanner, file)).iter() {
+                    owners.entry(name.clone()).or_default().push(case);
+                }
+            }
+            if !case.settings.paths.is_empty() {
+                watchers.push((globs(&case.settings.paths, &case.file)?, case));
+            }
+        }
+        let rules = &scanner.project.select;
+        let (ignored, full) = (globs(&rules.ignore, "select.ignore")?, globs(&rules.full, "select.full")?);
+        let declared = scanner.project.clients.values().filter_map(|client| client.inputs.as_deref());
+        let declared = declared.map(|patterns| globs(patterns, "client.inputs")).collect::<Result<_>>()?;
+        Ok(Self { scanner, source, plan, docs: Docs::new(scanner, source), ignored, full, declared, owners, watchers })
+    }
+
+    /// The cases that have a stake in a file, and what it means for the rest.
+    fn weigh(&self, name: &str) -> (Vec<(&'a Arc<Case>, &'static str)>, Meaning) {
+        let project = &self.scanner.project;
+        let owners = self.owners.get(name).into_iter().flatten().map(|case| (*case, OWNED));
+        let watchers = self.watchers.iter().filter(|(paths, _)| paths.is_match(name)).map(|(_, case)| (*case, WATCHED));
+        let stakes: Vec<_> = watchers.chain(owners).collect();
+        let in_dist =
+            project.clients.values().any(|client| paths::normalize(&project.root.join(name)).starts_with(&client.dist));
+        let is_input = in_dist || self.declared.iter().any(|inputs| inputs.is_match(name));
+        let may_be_input =
+            is_input || self.declared.len() < project.clients.len() && !inputs::is_for_backlot(self.scanner, name);
+        // The config comes first. So the rules below are the base's whenever they count.
+        let meaning = if name == self.scanner.name(&project.config_file) {
+            Meaning::Everything("which is the config")
+        } else if self.full.is_match(name) {
+            Meaning::Everything("which is in select.full")
+        } else if self.ignored.is_match(name) || !is_input && self.docs.holds(name) {
+            Meaning::Nothing
+        } else if may_be_input {
+            Meaning::Code
+        } else if !stakes.is_empty() || self.is_unused_scenario_file(name) {
+            Meaning::Nothing
+        } else {
+            Meaning::Everything("and Backlot cannot tell what reads it")
+        };
+        (stakes, meaning)
+    }
+
+    /// A scenario that is gone, or a flow that nothing includes.
+    fn is_unused_scenario_file(&self, name: &str) -> bool {
+        let project = &self.scanner.project;
+        (name.ends_with(".yaml") || name.ends_with(".yml"))
+            && paths::normalize(&project.root.join(name)).starts_with(&project.run.scenarios)
+    }
+
+    /// The cases that call into changed code, or else the reason why all of them might.
+    ///
+    /// The map may be of a third version. A case that calls nothing which differs between that version and the
+    /// base, nor between it and the working tree, runs the same code in all three.
+    fn trace(&self, code: &[String], history: &History, seed: u32) -> Result<HashMap<String, String>, String> {
+        let project = &self.scanner.project;
+        let no_map = || format!("{} changed, and there is no reach map yet", code[0]);
+        let reach = Reach::load(&project.root).ok_or_else(no_map)?;
+        if reach.conditions != Reach::conditions(project, seed) {
+            return Err("the reach map is stale: it is of another Backlot, seed or build environment".into());
+        }
+        let mut reached = HashMap::new();
+        let follow = |name: &String, versions: &[Option<String>], reached: &mut HashMap<_, _>| {
+            let module = reach.modules.get(name).ok_or("and the reach map cannot tie it to any case")?;
+            if !versions.iter().all(|text| text.as_ref().is_some_and(|text| module.outline.confines(text))) {
+                return Err("outside the bodies of its functions");
+            }
+            for id in module.callers.iter().filter_map(|case| reach.cases.get(*case as usize)) {
+                reached.entry(id.clone()).or_insert_with(|| format!("it calls code in {name}"));
+            }
+            Ok(())
+        };
+        let now = |name: &str| std::fs::read_to_string(project.root.join(name)).ok();
+        for name in code {
+            follow(name, &[now(name), history.read(self.scanner, name)], &mut reached)
+                .map_err(|why| format!("{name} changed, {why}"))?;
+        }
+        for name in self.drift(&reach).map_err(|error| format!("{error:#}"))?.iter().filter(|name| !code.contains(name))
+        {
+            let stale = |why| format!("the reach map is stale: {name} has changed since it was recorded, {why}");
+            let (stakes, meaning) = self.weigh(name);
+            match meaning {
+                Meaning::Nothing => {}
+                Meaning::Everything(why) => return Err(stale(why)),
+                Meaning::Code => follow(name, &[now(name)], &mut reached).map_err(stale)?,
+            }
+            for (case, how) in stakes {
+                reached.entry(case.id.clone()).or_insert_with(|| stale(how));
+            }
+        }
+        let known: HashSet<_> = reach.cases.iter().collect();
+        for case in self.plan.cases.iter().filter(|case| !known.contains(&case.id)) {
+            reached.insert(case.id.clone(), "the reach map does not know what it runs".into());
+        }
+        Ok(reached)
+    }
+
+    /// The files that are not as they were when the map was recorded.
+    fn drift(&self, reach: &Reach) -> anyhow::Result<BTreeSet<String>> {
+        let mut now = self.source.clone();
+        for client in self.scanner.project.clients.values().filter(|client| client.build.is_some()) {
+            now.0.append(&mut inputs::files(self.scanner, client, self.source)?.0);
+        }
+        let differs = |name: &&String| reach.files.get(*name) != now.0.get(*name).map(|file| &file.hash);
+        Ok(reach.files.keys().chain(now.0.keys()).filter(differs).cloned().collect())
+    }
+}
+
+/// Whether, at the base, the case's scenario existed and ran without being named.
+fn was_unnamed(scanner: &Scanner, history: &History, case: &Case) -> bool {
+    let name = scanner.name(&case.sources[0]);
+    history.changed.contains(&name)
+        && history.read(scanner, &name).is_some_and(|text| {
+            let document = Document::parse(Source::new(&scanner.project.root, &case.sources[0], text));
+            !document.is_ok_and(|document| document.root.get("select").and_then(|node| node.text()) == Some("named"))
+        })
+}
+
+/// A file's name and, for a handler module, those of all the files that it imports.
+fn with_imports(scanner: &Scanner, file: &Path) -> BTreeSet<String> {
+    static RELATIVE: LazyLock<Regex> =
+        LazyLock::new(|| Regex::new(r#"["'`](\.\.?/[^"'`?#\n]+)"#).expect("a valid pattern"));
+    let mut names = BTreeSet::new();
+    let mut pending: Vec<PathBuf> = vec![file.to_owned()];
+    while let Some(file) = pending.pop() {
+        let name = scanner.name(&file);
+        if coverage::is_script(&name) & names.insert(name) {
+            let text = std::fs::read_to_string(&file).unwrap_or_default();
+            pending
+                .extend(RELATIVE.captures_iter(&text).map(|found| paths::normalize(&file.with_file_name(&found[1]))));
+        }
+    }
+    names
+}
