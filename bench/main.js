@@ -4,9 +4,22 @@ import { join } from "node:path";
 import { parseArgs } from "node:util";
 import { printHeading } from "./lib/measure.js";
 import { backlotBinary, scratchFolder } from "./lib/tools.js";
+import { pngRow, stillsRow } from "./rows/pictures.js";
+import { largePageRow, trafficRow } from "./rows/steps.js";
 import { baselinesRow, coldRow, interactionRow, memoryRow, plantedRow, timersRow } from "./rows/suites.js";
 
-const ROWS = [plantedRow, coldRow, interactionRow, timersRow, memoryRow, baselinesRow];
+const ROWS = [
+  plantedRow,
+  coldRow,
+  interactionRow,
+  timersRow,
+  memoryRow,
+  baselinesRow,
+  trafficRow,
+  largePageRow,
+  stillsRow,
+  pngRow,
+];
 const NAMES = ROWS.flatMap(({ names }) => names);
 
 const USAGE = `usage: bench/run [ROW…] [--skip ROW]… [--runs N] [--cases N] [--workers N]

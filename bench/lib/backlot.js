@@ -10,7 +10,9 @@ export const readReport = (folder) => JSON.parse(readFileSync(join(folder, "evid
 export function writeScenarios({ folder }, cases) {
   rmSync(join(folder, "scenarios"), { recursive: true, force: true });
   for (const { name, device, steps, emulate = { reduced_motion: "reduce" } } of cases) {
-    const own = steps.filter((step) => !step.appWaits).map(({ timed: _, ...step }) => step);
+    const own = steps
+      .filter((step) => !step.appWaits)
+      .map(({ timed: _, ...step }) => (Object.values(step)[0] === null ? Object.keys(step)[0] : step));
     write(
       join(folder, "scenarios", `${name}.yaml`),
       stringify({ devices: [device], emulate, steps: own }, { aliasDuplicateObjects: false }),
@@ -27,4 +29,17 @@ export function underBacklot({ backlot, workers }, project, cases) {
     assert.equal(report.cases.length, cases.length);
     return { ...result, report };
   };
+}
+
+/** `[label, milliseconds]` for each timed step of a run made with `--keep-logs`. */
+export function stepTimes({ folder }, cases, report) {
+  return cases.flatMap(({ name, steps }) => {
+    const trace = report.cases
+      .find(({ scenario }) => scenario === name)
+      .evidence.find((path) => path.endsWith("trace.json"));
+    const { traceEvents } = JSON.parse(readFileSync(join(folder, "evidence", trace), "utf8"));
+    const slices = traceEvents.filter(({ ph, pid, tid }) => ph === "X" && pid === 1 && tid === 1);
+    assert.equal(slices.length, steps.length);
+    return steps.flatMap(({ timed }, index) => (timed ? [[timed, slices[index].dur / 1000]] : []));
+  });
 }

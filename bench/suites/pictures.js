@@ -14,3 +14,8 @@ const screens = casesOf(Object.fromEntries(Object.entries(SCREENS).map(([name, s
 );
 
 export const baselines = screens.map((each) => ({ ...each, steps: [...each.steps, { screenshot: "screen" }] }));
+
+export const stills = screens.map((each) => {
+  const still = { path: `stills/${each.name}.png`, frame: "device", backdrop: ["#ffd9c0", "#c9c2ff"], scale: 2 };
+  return { ...each, steps: [...each.steps, { still }] };
+});

@@ -23,13 +23,14 @@ export const BODY_MEGABYTES = [50, 5];
 
 const rows = (count) => Array.from({ length: count }, (_, id) => ({ id, title: `Row ${id}`, done: id % 2 === 0 }));
 
-/** Only the cases that read the rows carry them. */
-export const sessionFor = ({ name }) => ({
-  state: name.startsWith("rows") ? { rows: rows(Number(name.split("-")[1])) } : { rows: [] },
-  routes: {
-    "GET /api/ping": { json: { count: 1 } },
-    "/api/rows": { collection: "/rows" },
-    ...Object.fromEntries(BODY_MEGABYTES.map((size) => [`GET /api/body/${size}`, { file: `body-${size}.bin` }])),
-  },
+const ROW_COUNTS = [10_000, 1000];
+
+export const trafficSession = {
+  state: Object.fromEntries(ROW_COUNTS.map((count) => [`rows${count}`, rows(count)])),
+  routes: Object.fromEntries([
+    ["GET /api/ping", { json: { count: 1 } }],
+    ...ROW_COUNTS.map((count) => [`/api/rows${count}`, { collection: `/rows${count}` }]),
+    ...BODY_MEGABYTES.map((size) => [`GET /api/body/${size}`, { file: `body-${size}.bin` }]),
+  ]),
   handlers: "dist/handlers.mjs",
-});
+};

@@ -27,6 +27,7 @@ export const testWith = (project) =>
       },
       { auto: true },
     ],
+    framer: [async ({ browser }, use) => use(await browser.newPage({ deviceScaleFactor: 2 })), { scope: "worker" }],
   });
 
 /** Prints how long `step` took, for the benchmark to read. */
@@ -34,4 +35,17 @@ export async function timed(label, step) {
   const started = performance.now();
   await step();
   console.log(`\ntimed ${JSON.stringify([label, performance.now() - started])}`);
+}
+
+/** The usual screenshot script: take a picture, put it in a frame made of HTML, and take a picture of that. */
+export async function framedStill(page, framer, { path, backdrop, width, height, touch }) {
+  const picture = (await page.screenshot()).toString("base64");
+  const frame = touch
+    ? "border: 12px solid #111; border-radius: 56px"
+    : "border-top: 40px solid #e8e8ec; border-radius: 12px";
+  await framer.setViewportSize({ width: width + 160, height: height + 180 });
+  await framer.setContent(`
+    <body style="display: grid; place-items: center; height: 100vh; margin: 0; background: linear-gradient(135deg, ${backdrop})">
+    <img width="${width}" style="${frame}; box-shadow: 0 24px 48px #0005" src="data:image/png;base64,${picture}">`);
+  await framer.screenshot({ path });
 }

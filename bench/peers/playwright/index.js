@@ -16,7 +16,8 @@ function spec({ session, sessionFolder }, cases, clock) {
   const test = (each) => {
     const lines = each.steps.map((step) => translate(step, { device: each.device, clock }));
     if (clock) lines.unshift("await page.clock.install();");
-    return `  test(${JSON.stringify(each.name)}, async ({ page, backend }) => {\n    ${lines.join("\n    ")}\n  });\n`;
+    const fixtures = each.steps.at(-1).still ? "page, backend, framer" : "page, backend";
+    return `  test(${JSON.stringify(each.name)}, async ({ ${fixtures} }) => {\n    ${lines.join("\n    ")}\n  });\n`;
   };
   // One file with no projects starts the fewest workers and browsers.
   const groups = new Map();
@@ -25,7 +26,7 @@ function spec({ session, sessionFolder }, cases, clock) {
     groups.set(options, (groups.get(options) ?? "") + test(each));
   }
   return [
-    `import { expect, testWith, timed } from "${pathToFileURL(join(import.meta.dirname, "fixtures.js"))}";`,
+    `import { expect, framedStill, testWith, timed } from "${pathToFileURL(join(import.meta.dirname, "fixtures.js"))}";`,
     `const test = testWith(JSON.parse(${JSON.stringify(JSON.stringify({ session, sessionFolder }))}));`,
     ...[...groups].map(([options, tests]) => `test.describe(() => {\n  test.use(${options});\n${tests}});`),
   ].join("\n");

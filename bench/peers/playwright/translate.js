@@ -37,6 +37,8 @@ const STEPS = {
   eval: (script) => `page.evaluate(() => ${script})`,
   expect: check,
   screenshot: () => "expect(page).toHaveScreenshot()",
+  still: (still, { device }) =>
+    `framedStill(page, framer, ${literal({ ...still, ...DEVICES[device], scale: still.scale })})`,
   refuse: (path) => `backend.refused.add(${literal(path)})`,
   admit: (path) => `backend.refused.delete(${literal(path)})`,
   drop: (path) => `backend.drop(${literal(path)})`,
@@ -50,9 +52,14 @@ export function translate({ timed, ...step }, context) {
   return timed ? `await timed(${literal(timed)}, () => ${line});` : `await ${line};`;
 }
 
-export function contextOptions({ device, emulate = { reduced_motion: "reduce" } }) {
+export function contextOptions({ device, steps, emulate = { reduced_motion: "reduce" } }) {
   const { width, height, scale, touch } = DEVICES[device];
-  const screen = { viewport: { width, height }, deviceScaleFactor: scale, hasTouch: touch, isMobile: touch };
+  const screen = {
+    viewport: { width, height },
+    deviceScaleFactor: steps.at(-1).still?.scale ?? scale,
+    hasTouch: touch,
+    isMobile: touch,
+  };
   return {
     ...screen,
     reducedMotion: emulate.reduced_motion,

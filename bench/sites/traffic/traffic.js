@@ -19,10 +19,11 @@ globalThis.traffic = {
   body: async (size) => (await (await fetch(`/api/body/${size}`)).arrayBuffer()).byteLength / 1e6,
 
   /** Lists the rows, changes the last, and lists them again. */
-  async rows() {
-    const last = (await json("/api/rows")).at(-1);
+  async rows(size) {
+    const url = `/api/rows${size}`;
+    const last = (await json(url)).at(-1);
     const change = { method: "PATCH", headers: { "content-type": "application/json" }, body: '{"title":"Last"}' };
-    await json(`/api/rows/${last.id}`, change);
-    return (await json("/api/rows")).findIndex(({ title }) => title === "Last") + 1;
+    await json(`${url}/${last.id}`, change);
+    return (await json(url)).findIndex(({ title }) => title === "Last") + 1;
   },
 };

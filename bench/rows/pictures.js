@@ -1,0 +1,88 @@
+// Making pictures, and comparing them.
+import assert from "node:assert";
+import { readdirSync, rmSync } from "node:fs";
+import { createRequire } from "node:module";
+import { join } from "node:path";
+import { writeScenarios } from "../lib/backlot.js";
+import { alternate, printRow } from "../lib/measure.js";
+import { exampleProject, siteProject } from "../lib/project.js";
+import { run } from "../lib/tools.js";
+import { launchOptions, underPlaywright } from "../peers/playwright/index.js";
+import { serve } from "../peers/server.js";
+import { stills } from "../suites/pictures.js";
+
+const times = (results) => results.map(({ ms }) => ms);
+
+export const stillsRow = {
+  names: ["stills"],
+  async run(bench) {
+    const project = await exampleProject(bench.folder());
+    const cases = stills.slice(0, bench.cases);
+    writeScenarios(project, cases);
+    await run([bench.backlot, "build"], { cwd: project.folder });
+    const playwright = await underPlaywright(bench, project, cases);
+    const afresh = (folder, start) => async () => {
+      rmSync(join(folder, "stills"), { recursive: true, force: true });
+      const result = await start();
+      assert.equal(readdirSync(join(folder, "stills")).length, cases.length);
+      return result;
+    };
+    const { ours, theirs } = await alternate(bench.runs, {
+      ours: afresh(project.folder, () =>
+        run([bench.backlot, "media", "--workers", bench.workers], { cwd: project.folder }),
+      ),
+      theirs: afresh(playwright.folder, playwright),
+    });
+    printRow(`${cases.length} framed stills at 2x`, times(ours), "A Playwright script", times(theirs));
+  },
+};
+
+/** Writes NAME.png, NAME-pixel.png with one pixel changed, and NAME-dark.png. */
+async function photograph(browser, project, name, options) {
+  const page = await browser.newPage(options);
+  const shoot = (suffix) => page.screenshot({ path: join(project.folder, `${name}${suffix}.png`) });
+  await page.goto(await serve(project), { waitUntil: "networkidle" });
+  await shoot("");
+  await page.evaluate(() => {
+    const dot = document.body.appendChild(document.createElement("i"));
+    dot.style = `position: fixed; inset: 50% auto auto 4px; padding: .5px; background: red; transform: scale(${1 / devicePixelRatio})`;
+  });
+  await shoot("-pixel");
+  await page.emulateMedia({ colorScheme: "dark" });
+  await shoot("-dark");
+  return (suffix) => join(project.folder, `${name}${suffix}.png`);
+}
+
+export const pngRow = {
+  names: ["png"],
+  async run(bench) {
+    const { chromium } = await import("@playwright/test");
+    // The native program, without the Node wrapper that npm links.
+    const odiff = createRequire(import.meta.url)("odiff-bin/binary.js").findBinary();
+    const browser = await chromium.launch(launchOptions(bench.browser));
+    const [app, site] = [await exampleProject(bench.folder()), siteProject(bench.folder(), "large")];
+    const pictures = {
+      "1170 × 2532": await photograph(browser, app, "phone", {
+        viewport: { width: 390, height: 844 },
+        deviceScaleFactor: 3,
+      }),
+      "1280 × 20,000": await photograph(browser, site, "tall", { viewport: { width: 1280, height: 20_000 } }),
+    };
+    await browser.close();
+
+    for (const [size, file] of Object.entries(pictures)) {
+      for (const [kind, suffix] of [
+        ["equal", ""],
+        ["one pixel off", "-pixel"],
+        ["very different", "-dark"],
+      ]) {
+        const pair = [file(""), file(suffix)];
+        const { ours, theirs } = await alternate(bench.runs, {
+          ours: () => run([bench.backlot, "compare", ...pair], { exits: [suffix ? 1 : 0] }),
+          theirs: () => run([odiff, ...pair, "--threshold", "0"], { exits: [suffix ? 22 : 0] }),
+        });
+        printRow(`Two PNGs of ${size}, ${kind}`, times(ours), "odiff", times(theirs));
+      }
+    }
+  },
+};
