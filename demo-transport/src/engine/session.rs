@@ -260,8 +260,9 @@ impl Session {
                 Output::Chunk { .. } | Output::SocketSend { .. } => {}
                 _ => drop(self.close(id)),
             }
+            // The app may act on this at once, with a request to a route that a handler has just added.
+            self.report_claims();
         }
-        self.report_claims();
         self.outputs.push((output, payload));
     }
 
