@@ -74,7 +74,8 @@ fn require_target() -> Result<()> {
     if Path::new(String::from_utf8(printed.stdout)?.trim()).is_dir() {
         return Ok(());
     }
-    Err(format!("Backlot's session is built as wasm, and that Rust target is missing. Run: rustup target add {TARGET}").into())
+    Err(format!("Backlot's session is built as wasm, and that Rust target is missing. Run: rustup target add {TARGET}")
+        .into())
 }
 
 fn compile(source: &Path, folder: &Path) -> Result<PathBuf> {

@@ -1,6 +1,7 @@
 //! Backlot runs a real web client against a fictional backend in Chromium.
 
 pub mod atomic;
+pub mod browser;
 pub mod build;
 pub mod checkout;
 pub mod cli;
@@ -10,12 +11,15 @@ pub mod device;
 pub mod error;
 pub mod evidence;
 pub mod executed;
+pub mod journal;
 pub mod outcome;
 pub mod paths;
 pub mod plan;
 pub mod report;
+pub mod runner;
 pub mod scenario;
 pub mod select;
+pub mod server;
 pub mod source;
 pub mod state;
 pub mod stored;

@@ -1,7 +1,5 @@
 //! How a step names elements.
 
-use std::fmt;
-
 use schemars::JsonSchema;
 use serde::{Deserialize, Serialize};
 use serde_json::Value;
@@ -130,14 +128,8 @@ impl Locator {
     }
 }
 
-/// As it would be written in a scenario.
-impl fmt::Display for Locator {
-    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
-        f.write_str(&flow_style(&serde_json::to_value(self).map_err(|_| fmt::Error)?))
-    }
-}
-
-fn flow_style(value: &Value) -> String {
+/// A locator as it would be written in a scenario.
+pub fn flow_style(value: &Value) -> String {
     match value {
         Value::Object(map) => {
             let given = map.iter().filter(|(_, value)| !value.is_null());

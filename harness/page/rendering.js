@@ -1,0 +1,198 @@
+// The parts of a document that only move in a real frame: animations, observers and scroll events.
+// A real frame is slow to come, so the page waits for one only when something is owed.
+
+/** A hidden or blocked document never draws. */
+const FRAME_LIMIT_MS = { drawing: 2000, doubtful: 100 };
+
+const rendering = {
+  /** @type {Set<WeakRef<ShadowRoot>>} */
+  shadowRoots: new Set(),
+  /** @type {Map<object, Set<Element>>} What each resize or intersection observer watches. */
+  observed: new Map(),
+  /** @type {Map<Element, string>} Scroll positions from before a script moved them. */
+  scrolled: new Map(),
+  /** @type {WeakSet<Animation | Element>} */
+  seen: new WeakSet(),
+  /** All that observers can see, as of the last real frame. */
+  layout: "",
+  frameIsOwed: false,
+  hasDrawn: false,
+};
+
+/** The runner has stopped the document's timeline, so these move only when they are moved. */
+function runningAnimations() {
+  const animations = document.getAnimations();
+  for (const reference of rendering.shadowRoots) {
+    const root = reference.deref();
+    if (!root) rendering.shadowRoots.delete(reference);
+    else if (root.isConnected) animations.push(...root.getAnimations());
+  }
+  return animations.filter(
+    ({ playState, playbackRate, timeline }) => playState === "running" && playbackRate && timeline instanceof DocumentTimeline,
+  );
+}
+
+/**
+ * Page time until an animation ends.
+ * @param {Animation} animation
+ */
+function timeLeft({ effect, currentTime, playbackRate }) {
+  const end = playbackRate > 0 ? Number(effect?.getComputedTiming().endTime ?? 0) : 0;
+  return Math.max((end - Number(currentTime)) / playbackRate, 0);
+}
+
+/** @param {number} elapsed */
+function moveAnimations(elapsed) {
+  for (const animation of runningAnimations()) {
+    const left = timeLeft(animation);
+    // Seeking is rounded, and may fall just short of the end.
+    if (left <= elapsed + 0.01) animation.finish();
+    else animation.currentTime = Number(animation.currentTime) + elapsed * animation.playbackRate;
+    rendering.frameIsOwed ||= animation.playState === "finished";
+  }
+}
+
+/** @param {Element} element */
+function scrollPosition(element) {
+  return `${element.scrollLeft},${element.scrollTop}`;
+}
+
+/** Lays the page out, which also starts the loads of the fonts and images that it needs. */
+function observableLayout() {
+  const view = visualViewport;
+  const facts = [document.documentElement?.offsetWidth && "", innerWidth, innerHeight, scrollX, scrollY, view?.height];
+  for (const [observer, targets] of rendering.observed) {
+    for (const target of targets) {
+      const { x, y, width, height } = target.getBoundingClientRect();
+      facts.push(width, height, target.clientWidth, target.clientHeight);
+      if (observer instanceof IntersectionObserver) facts.push(x, y);
+    }
+  }
+  for (const image of document.querySelectorAll('img[loading="lazy"]')) {
+    if (image instanceof HTMLImageElement && !image.complete) facts.push(image.getBoundingClientRect().y);
+  }
+  return facts.join();
+}
+
+/** @param {Animation[]} animations */
+function needsRealFrame(animations) {
+  for (const [element, before] of rendering.scrolled) rendering.frameIsOwed ||= scrollPosition(element) !== before;
+  rendering.scrolled.clear();
+  const starting = animations.filter((animation) => animation instanceof CSSAnimation);
+  for (const item of [...starting, ...document.querySelectorAll("[autofocus]")]) {
+    rendering.frameIsOwed ||= !rendering.seen.has(item);
+    rendering.seen.add(item);
+  }
+  const [before, layout] = [rendering.layout, observableLayout()];
+  rendering.layout = layout;
+  return rendering.frameIsOwed || (before !== "" && before !== layout);
+}
+
+async function realFrame() {
+  rendering.frameIsOwed = false;
+  const drawing = window === top && document.readyState === "complete";
+  await new native.Promise((resolve) => {
+    const limit = native.setTimeout(resolve, drawing ? FRAME_LIMIT_MS.drawing : FRAME_LIMIT_MS.doubtful);
+    native.requestAnimationFrame(() => resolve(native.clearTimeout(limit)));
+  });
+  rendering.hasDrawn = true;
+}
+
+function watchObservers() {
+  for (const { prototype } of [ResizeObserver, IntersectionObserver]) {
+    wrap(prototype, "observe unobserve disconnect", (original, observer, args, name) => {
+      original.apply(observer, args);
+      const targets = rendering.observed.get(observer) ?? new Set();
+      if (name === "observe") targets.add(args[0]);
+      else if (name === "unobserve") targets.delete(args[0]);
+      else targets.clear();
+      if (targets.size) rendering.observed.set(observer, targets);
+      else rendering.observed.delete(observer);
+      rendering.frameIsOwed ||= name === "observe";
+    });
+  }
+}
+
+/**
+ * @param {Element} element
+ * @param {boolean} withAncestors
+ */
+function noteScrollPositions(element, withAncestors) {
+  for (let at = /** @type {Element | null} */ (element); at; at = withAncestors ? flatParent(at) : null) {
+    if (!rendering.scrolled.has(at)) rendering.scrolled.set(at, scrollPosition(at));
+  }
+}
+
+function watchScrolling() {
+  for (const name of ["scrollTop", "scrollLeft"]) {
+    wrapProperty(Element.prototype, name, {
+      set: (original, element, value) => (noteScrollPositions(element, false), original(value)),
+    });
+  }
+  /** @type {[object, string, boolean][]} */
+  const scrollers = [
+    [Element.prototype, "scroll scrollTo scrollBy", false],
+    [Element.prototype, "scrollIntoView scrollIntoViewIfNeeded", true],
+    [HTMLElement.prototype, "focus", true],
+  ];
+  for (const [owner, names, withAncestors] of scrollers) {
+    wrap(owner, names, (original, element, args) => {
+      noteScrollPositions(element, withAncestors);
+      return original.apply(element, args);
+    });
+  }
+}
+
+/** The click of a tap comes later than the protocol's answer to the touch. */
+function watchTaps() {
+  /** @type {Event[]} */
+  let touches = [];
+  let end = () => {};
+  const onTouch = (/** @type {TouchEvent} */ event) => {
+    if (!event.isTrusted) return;
+    if (event.type === "touchstart" && event.touches.length === 1) touches = [];
+    touches.push(event);
+    if (event.type !== "touchend" || touches.length !== 2) return;
+    end();
+    const endThis = (end = beginWork("a tap", { limit: 1000 }));
+    const [start] = touches;
+    void native.postTask(() => (start.defaultPrevented || event.defaultPrevented || clicked) && endThis());
+  };
+  let clicked = false;
+  listen(scope, "touchstart touchend", onTouch, { capture: true, passive: false });
+  listen(scope, "pointercancel contextmenu", () => (touches = []));
+  listen(scope, "pointerdown", () => (clicked = false));
+  listen(scope, "mousedown mousemove click", (event) => event.isTrusted && ((clicked = true), end()));
+}
+
+function watchRendering() {
+  wrap(Element.prototype, "attachShadow", (original, host, args) => {
+    const root = original.apply(host, args);
+    rendering.shadowRoots.add(new WeakRef(root));
+    return root;
+  });
+  // A view transition takes its pictures in real frames before its animations begin.
+  wrap(Document.prototype, "startViewTransition", (original, self, args) => {
+    const transition = original.apply(self, args);
+    const end = beginWork("a view transition", { limit: 1000 });
+    transition.ready.then(end, end);
+    return transition;
+  });
+  watchObservers();
+  watchScrolling();
+  watchTaps();
+  listen(scope, "readystatechange", wake);
+}
+
+/** Scripts compare an animation's times with `performance.now()`, but the real timeline stands still. */
+function installTimeline() {
+  const stoppedAt = Object.getOwnPropertyDescriptor(AnimationTimeline.prototype, "currentTime")?.get;
+  const shift = (/** @type {AnimationTimeline | null} */ timeline) =>
+    timeline instanceof DocumentTimeline ? pageTime() - stoppedAt?.call(timeline) : 0;
+  const shifted = (/** @type {unknown} */ time, /** @type {number} */ by) => (typeof time === "number" ? time + by : time);
+  wrapProperty(AnimationTimeline.prototype, "currentTime", { get: (original, timeline) => shifted(original(), shift(timeline)) });
+  wrapProperty(Animation.prototype, "startTime", {
+    get: (original, { timeline }) => shifted(original(), shift(timeline)),
+    set: (original, { timeline }, time) => original(shifted(time, -shift(timeline))),
+  });
+}

@@ -1,0 +1,129 @@
+//! One Chromium process, and the pipe to it. Chromium exits when that pipe closes, however Backlot ends.
+
+pub mod cdp;
+mod flags;
+mod locate;
+
+use std::path::Path;
+use std::process::Stdio;
+use std::sync::Arc;
+use std::time::Duration;
+
+use anyhow::{Context, Result, anyhow};
+use serde_json::json;
+use tokio::io::{AsyncBufReadExt, BufReader};
+use tokio::process::{Child, ChildStderr, Command};
+
+use cdp::{BROWSER, Cdp, Fields, Listener};
+pub use locate::locate;
+
+const LAUNCH_LIMIT: Duration = Duration::from_secs(60);
+const STDERR_LINES: usize = 12;
+
+pub struct Launch<'a> {
+    pub program: &'a Path,
+    pub headed: bool,
+    /// Every connection that the browser makes, to any host, arrives at this loopback port.
+    pub port: u16,
+    /// The hash of the key that the listener there presents.
+    pub trusted_key: &'a str,
+}
+
+pub struct Browser {
+    pub cdp: Cdp,
+    /// Such as `156.0.8078.73`.
+    pub version: String,
+    pub user_agent: String,
+    process: Process,
+    profile: tempfile::TempDir,
+}
+
+impl Browser {
+    pub async fn launch(launch: Launch<'_>, listener: Arc<dyn Listener>) -> Result<Self> {
+        let profile = profile_folder().context("cannot make a folder for the browser's profile")?;
+        let mut command = Command::new(launch.program);
+        command.args(flags::flags(&launch, profile.path())).env("TMPDIR", profile.path());
+        command.stdin(Stdio::null()).stdout(Stdio::null()).stderr(Stdio::piped());
+        let (mut child, cdp) =
+            spawn(command, listener).with_context(|| format!("cannot start {}", launch.program.display()))?;
+        let complaints = tokio::spawn(last_lines(child.stderr.take()));
+        let mut process = Process(child);
+
+        let Ok(Ok(about)) =
+            tokio::time::timeout(LAUNCH_LIMIT, cdp.call(BROWSER, "Browser.getVersion", json!({}))).await
+        else {
+            process.kill();
+            let complaints = tokio::time::timeout(Duration::from_secs(1), complaints).await;
+            let complaints = complaints.ok().and_then(Result::ok).unwrap_or_default();
+            return Err(anyhow!("{} did not start\n{complaints}", launch.program.display()));
+        };
+        let version = about.text("product").rsplit('/').next().unwrap_or_default().to_owned();
+        Ok(Self { cdp, version, user_agent: about.text("userAgent").to_owned(), process, profile })
+    }
+
+    /// The profile is thrown away, so there is nothing for an orderly exit to save.
+    pub async fn close(mut self) -> Result<()> {
+        self.process.kill();
+        self.process.0.wait().await.context("cannot stop the browser")?;
+        let kept = self.profile.path().to_owned();
+        self.profile.close().with_context(|| format!("cannot remove {}", kept.display()))
+    }
+}
+
+struct Process(Child);
+
+impl Process {
+    fn kill(&mut self) {
+        #[cfg(unix)]
+        if let Some(group) = self.0.id().and_then(|id| rustix::process::Pid::from_raw(id as i32)) {
+            rustix::process::kill_process_group(group, rustix::process::Signal::KILL).ok();
+        }
+        self.0.start_kill().ok();
+    }
+}
+
+impl Drop for Process {
+    fn drop(&mut self) {
+        self.kill();
+    }
+}
+
+/// Chromium puts a socket in here, and a socket's path ends at 108 bytes.
+fn profile_folder() -> std::io::Result<tempfile::TempDir> {
+    let preferred = std::env::temp_dir();
+    let parent = if cfg!(unix) && preferred.as_os_str().len() > 40 { "/tmp".into() } else { preferred };
+    let mut builder = tempfile::Builder::new();
+    #[cfg(unix)]
+    builder.permissions(std::os::unix::fs::PermissionsExt::from_mode(0o700));
+    builder.prefix("backlot-").tempdir_in(parent)
+}
+
+#[cfg(unix)]
+fn spawn(mut command: Command, listener: Arc<dyn Listener>) -> Result<(Child, Cdp)> {
+    use command_fds::{CommandFdExt, FdMapping};
+    use tokio::net::unix::pipe::{Receiver, Sender};
+
+    let (browser_reads, we_write) = std::io::pipe()?;
+    let (we_read, browser_writes) = std::io::pipe()?;
+    command.process_group(0).fd_mappings(vec![
+        FdMapping { parent_fd: browser_reads.into(), child_fd: 3 },
+        FdMapping { parent_fd: browser_writes.into(), child_fd: 4 },
+    ])?;
+    let (reader, writer) = (Receiver::from_owned_fd(we_read.into())?, Sender::from_owned_fd(we_write.into())?);
+    Ok((command.spawn()?, Cdp::connect(reader, writer, listener)))
+}
+
+/// Always reads, because Chromium blocks when its stderr is full.
+async fn last_lines(stderr: Option<ChildStderr>) -> String {
+    let mut last = std::collections::VecDeque::new();
+    if let Some(stderr) = stderr {
+        let mut lines = BufReader::new(stderr).split(b'\n');
+        while let Ok(Some(line)) = lines.next_segment().await {
+            last.push_back(String::from_utf8_lossy(&line).into_owned());
+            if last.len() > STDERR_LINES {
+                last.pop_front();
+            }
+        }
+    }
+    Vec::from(last).join("\n")
+}

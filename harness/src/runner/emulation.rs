@@ -1,0 +1,53 @@
+//! A case's device and preferences as protocol commands.
+
+use indexmap::IndexMap;
+use serde_json::{Value, json};
+
+use crate::device::Device;
+use crate::plan::Case;
+use crate::scenario::Clock;
+
+/// Parameters by method. Every case gives every method, so applying one set undoes the one before.
+pub type Overrides = IndexMap<&'static str, Value>;
+
+pub fn for_case(case: &Case, browser_agent: &str) -> Overrides {
+    let emulation = &case.emulation;
+    let locale = emulation.locale.as_deref().unwrap_or("en-US");
+    let features = [
+        ("prefers-color-scheme", json!(emulation.scheme.unwrap_or_default())),
+        ("prefers-reduced-motion", json!(emulation.reduced_motion.unwrap_or_default())),
+        ("forced-colors", json!(emulation.forced_colors.unwrap_or_default())),
+    ];
+    let features = features.map(|(name, value)| json!({"name": name, "value": value}));
+    let agent = case.device.user_agent.as_deref().unwrap_or(browser_agent);
+    let mut overrides = screen(&case.device);
+    overrides.extend([
+        ("Emulation.setEmulatedMedia", json!({"features": features})),
+        ("Emulation.setLocaleOverride", json!({"locale": locale})),
+        ("Emulation.setTimezoneOverride", json!({"timezoneId": emulation.timezone.as_deref().unwrap_or("UTC")})),
+        ("Emulation.setUserAgentOverride", json!({"userAgent": agent, "acceptLanguage": locale})),
+        ("Animation.setPlaybackRate", json!({"playbackRate": u8::from(case.settings.clock == Clock::Real)})),
+        connection(true),
+    ]);
+    overrides
+}
+
+pub fn screen(device: &Device) -> Overrides {
+    let Device { width, height, scale, touch, safe_area, .. } = *device;
+    let (orientation, angle) =
+        if width > height { ("landscapePrimary", 90 * u32::from(touch)) } else { ("portraitPrimary", 0) };
+    let metrics = json!({
+        "width": width, "height": height, "screenWidth": width, "screenHeight": height,
+        "deviceScaleFactor": scale, "mobile": touch, "screenOrientation": {"type": orientation, "angle": angle},
+    });
+    Overrides::from([
+        ("Emulation.setDeviceMetricsOverride", metrics),
+        ("Emulation.setTouchEmulationEnabled", json!({"enabled": touch, "maxTouchPoints": 5})),
+        ("Emulation.setSafeAreaInsetsOverride", json!({"insets": safe_area})),
+    ])
+}
+
+pub fn connection(online: bool) -> (&'static str, Value) {
+    let conditions = json!({"offline": !online, "latency": 0, "downloadThroughput": -1, "uploadThroughput": -1});
+    ("Network.emulateNetworkConditions", conditions)
+}

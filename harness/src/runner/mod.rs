@@ -1,0 +1,45 @@
+//! Plays one case after another in a browser.
+
+mod capture;
+mod console;
+mod emulation;
+mod loads;
+mod observer;
+mod page_script;
+mod play;
+mod scene;
+mod settle;
+mod steps;
+mod time;
+mod worker;
+
+use std::path::PathBuf;
+use std::sync::Arc;
+
+use crate::browser;
+use crate::config::Project;
+use crate::error::Result;
+use crate::server::Identity;
+pub use worker::Worker;
+
+#[derive(Debug, Clone, Default)]
+pub struct Options {
+    /// Mixed into every case's randomness.
+    pub seed: u32,
+    pub headed: bool,
+}
+
+/// What all the workers of a run share.
+pub struct Stage {
+    pub project: Arc<Project>,
+    pub options: Options,
+    pub browser: PathBuf,
+    identity: Identity,
+}
+
+impl Stage {
+    pub fn new(project: Arc<Project>, options: Options) -> Result<Arc<Self>> {
+        let browser = browser::locate(options.headed)?;
+        Ok(Arc::new(Self { project, options, browser, identity: Identity::generate()? }))
+    }
+}

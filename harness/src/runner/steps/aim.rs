@@ -1,0 +1,147 @@
+//! Waits until exactly one element matches and can take input, and explains a locator that finds nothing.
+
+use std::time::Instant;
+
+use backlot_transport::spec::Duration;
+use futures::future::join_all;
+use serde::Deserialize;
+use serde_json::{Value, json};
+
+use crate::browser::cdp::{CdpError, Pending};
+use crate::outcome::{Point, Rect};
+use crate::runner::play::{Halt, Play};
+use crate::runner::settle::Settle;
+use crate::scenario::locator::{Locator, flow_style};
+
+const NEAREST: usize = 3;
+/// A sticky header or footer may cover an element at one alignment and not at another.
+const ALIGNMENTS: [&str; 3] = ["center", "end", "start"];
+
+#[derive(Clone, Copy, PartialEq, serde::Serialize)]
+#[serde(rename_all = "snake_case")]
+pub enum Purpose {
+    Point,
+    Edit,
+    Focus,
+}
+
+#[derive(Deserialize)]
+#[serde(rename_all = "snake_case")]
+enum Aim {
+    Matches(usize),
+    Waiting(String),
+    /// Scrolling may help.
+    Blocked(String),
+    Ready(Target),
+}
+
+#[derive(Deserialize)]
+struct Target {
+    #[serde(rename = "box")]
+    bounds: Rect,
+    point: Option<Point>,
+    drawn: bool,
+}
+
+#[derive(Default, Deserialize)]
+#[serde(default)]
+struct Explanation {
+    /// The visible matches.
+    shown: Vec<String>,
+    lines: Vec<String>,
+    /// The `within` that finds nothing.
+    failing: Option<Value>,
+    candidates: Vec<Value>,
+}
+
+impl Play<'_> {
+    /// The point at which input reaches the element, in the visual viewport.
+    pub async fn aim(&mut self, locator: &Locator, purpose: Purpose, wait: Option<Duration>) -> Result<Point, Halt> {
+        self.tick().await?;
+        let mut patience = self.patience(wait);
+        let mut question =
+            json!({"locator": locator, "purpose": purpose, "fresh": true, "patient": !patience.is_none()});
+        let mut alignments = ALIGNMENTS.iter();
+        let (mut ticked, mut draw) = (true, false);
+        loop {
+            let how =
+                Settle { draw: std::mem::take(&mut draw), question: Some(("aim", &question)), ..Settle::default() };
+            let aim = serde_json::from_value(self.settle(how).await?).unwrap_or(Aim::Matches(0));
+            question["fresh"] = false.into();
+            let cause = match aim {
+                Aim::Ready(_) if !ticked => {
+                    ticked = true;
+                    self.tick().await?;
+                    continue;
+                }
+                // Touches are routed by what was last drawn.
+                Aim::Ready(Target { drawn: false, .. }) if purpose == Purpose::Point && self.case.device.touch => {
+                    draw = true;
+                    continue;
+                }
+                Aim::Ready(Target { bounds, point, .. }) => {
+                    let record = self.record();
+                    (record.target, record.point) = (Some(bounds), point);
+                    return Ok(point.unwrap_or_default());
+                }
+                Aim::Matches(0) => None,
+                Aim::Matches(count) => {
+                    let listed = self.explain(locator).await;
+                    return Err(Halt::step(format!(
+                        "{count} elements match; narrow it with `within` or `nth`{listed}"
+                    )));
+                }
+                Aim::Blocked(cause) => match alignments.next() {
+                    Some(alignment) => {
+                        self.call_page("reveal", &json!(alignment)).await?;
+                        continue;
+                    }
+                    None => Some(cause),
+                },
+                Aim::Waiting(cause) => Some(cause),
+            };
+            if !self.wait(&mut patience).await? {
+                return Err(match cause {
+                    Some(cause) => patience.exhausted(&cause),
+                    None => patience.exhausted(&format!("nothing visible matches{}", self.explain(locator).await)),
+                });
+            }
+            alignments = ALIGNMENTS[..1].iter();
+            ticked = false;
+        }
+    }
+
+    /// Lines to follow a failure: what the locator does find, why it is hidden, or what it may have meant.
+    pub async fn explain(&self, locator: &Locator) -> String {
+        let answer = self.call_page("explain", &json!(locator)).await.unwrap_or_default();
+        let Explanation { shown, mut lines, failing, candidates } = serde_json::from_value(answer).unwrap_or_default();
+        lines.extend(shown.into_iter().map(|element| format!("  {element}")));
+
+        let wanted = Locator { within: None, nth: None, has_text: None, ..locator.clone() };
+        let wanted = flow_style(failing.as_ref().unwrap_or(&json!(wanted))).to_lowercase();
+        let score = |text: &str| strsim::sorensen_dice(&wanted, &text.to_lowercase());
+        let written = candidates.iter().map(flow_style);
+        let mut nearest: Vec<_> = written.map(|text| (score(&text), text)).collect();
+        nearest.sort_by(|a, b| b.0.total_cmp(&a.0).then_with(|| a.1.cmp(&b.1)));
+        nearest.dedup();
+        if !nearest.is_empty() {
+            lines.push("the nearest on the page:".into());
+            lines.extend(nearest.into_iter().take(NEAREST).map(|(_, text)| format!("  {text}")));
+        }
+        let scope = failing.map(|within| format!("there is no {} to look within", flow_style(&within)));
+        scope.into_iter().chain(lines).map(|line| format!("\n{line}")).collect()
+    }
+
+    /// Waits until the browser has handled input events that were sent in a row.
+    pub async fn deliver(&mut self, events: impl IntoIterator<Item = Pending>) -> Result<(), Halt> {
+        let started = Instant::now();
+        let replies = self.in_time(join_all(events)).await?;
+        self.phases.input += started.elapsed().as_secs_f64() * 1000.0;
+        match replies.into_iter().find_map(Result::err) {
+            // The input itself closed the tab.
+            Some(CdpError::Refused(_)) if self.main_realm().is_none() => Ok(()),
+            Some(error) => Err(error.into()),
+            None => Ok(()),
+        }
+    }
+}

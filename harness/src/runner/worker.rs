@@ -1,0 +1,236 @@
+//! One browser and its listener. Cases reuse its tab, and each finds it as if new.
+
+use std::sync::Arc;
+use std::time::{Duration, Instant};
+
+use anyhow::{Context, anyhow};
+use backlot_transport::spec::SessionSpec;
+use futures::future::try_join_all;
+use serde_json::json;
+
+use super::Stage;
+use super::loads::Loads;
+use super::observer::{Observer, evaluated};
+use super::play::{Play, is_allowed};
+use super::scene::{Realm, Scene};
+use crate::browser::cdp::{BROWSER, Cdp, Fields, Pending};
+use crate::browser::{Browser, Launch};
+use crate::error::Result;
+use crate::journal::Journal;
+use crate::outcome::{FailureKind, Outcome, Phases};
+use crate::plan::Case;
+use crate::scenario::Clock;
+use crate::server::{ORIGIN, Server};
+
+const RESET_LIMIT: Duration = Duration::from_secs(30);
+
+pub struct Worker {
+    stage: Arc<Stage>,
+    browser: Browser,
+    server: Server,
+    observer: Arc<Observer>,
+    condition: Condition,
+    /// Launch time that no case has reported yet.
+    launch_ms: f64,
+}
+
+/// How much must be renewed before the next case.
+#[derive(Clone, Copy, PartialEq)]
+enum Condition {
+    Fresh,
+    NeedsBlankPage,
+    NeedsContext,
+    NeedsBrowser,
+}
+
+impl Worker {
+    pub async fn launch(stage: &Arc<Stage>) -> Result<Self> {
+        let started = Instant::now();
+        let server = Server::start(stage.identity.clone()).await?;
+        let observer = Arc::new(Observer::default());
+        let (headed, trusted_key) = (stage.options.headed, &*stage.identity.key_hash);
+        let launch = Launch { program: &stage.browser, headed, port: server.port, trusted_key };
+        let browser = Browser::launch(launch, observer.clone()).await?;
+        let mut worker =
+            Self { stage: stage.clone(), browser, server, observer, condition: Condition::Fresh, launch_ms: 0.0 };
+        within_limit(worker.open_first_pages()).await.context("the browser did not open a page")?;
+        worker.launch_ms = started.elapsed().as_secs_f64() * 1000.0;
+        Ok(worker)
+    }
+
+    pub fn browser_version(&self) -> &str {
+        &self.browser.version
+    }
+
+    pub async fn close(self) -> anyhow::Result<()> {
+        self.browser.close().await
+    }
+
+    pub async fn run(&mut self, case: &Arc<Case>) -> Result<Outcome> {
+        let started = Instant::now();
+        // Whatever stops this halfway leaves the browser in a state that nobody knows.
+        let condition = std::mem::replace(&mut self.condition, Condition::NeedsBrowser);
+        let tab = match within_limit(self.reset(case, condition)).await {
+            Ok(tab) => tab,
+            Err(_) => {
+                let new = Self::launch(&self.stage).await?;
+                std::mem::replace(self, new).close().await?;
+                self.condition = Condition::NeedsBrowser;
+                within_limit(self.reset(case, Condition::Fresh)).await.context("cannot prepare the browser")?
+            }
+        };
+        let phases = Phases {
+            launch: std::mem::take(&mut self.launch_ms),
+            reset: started.elapsed().as_secs_f64() * 1000.0,
+            ..Phases::default()
+        };
+        let outcome = self.begin(case, tab, phases).perform().await;
+
+        let mut scene = self.observer.scene();
+        (scene.traffic, scene.journal) = (None, Arc::default());
+        self.condition = match outcome.failure.as_ref().map(|failure| failure.kind) {
+            Some(FailureKind::Timeout | FailureKind::Crash) => Condition::NeedsBrowser,
+            // The clipboard belongs to the whole browser.
+            _ if scene.touched.clipboard => Condition::NeedsBrowser,
+            // On the real clock a page is never at rest, so its last request could reach the next session.
+            None if !scene.touched.context && case.settings.clock == Clock::Shared => Condition::NeedsBlankPage,
+            _ => Condition::NeedsContext,
+        };
+        Ok(outcome)
+    }
+
+    fn cdp(&self) -> &Cdp {
+        &self.browser.cdp
+    }
+
+    fn call(&self, method: &str, params: serde_json::Value) -> Pending {
+        self.cdp().call(BROWSER, method, params)
+    }
+
+    async fn open_first_pages(&self) -> anyhow::Result<()> {
+        let filter = ["page", "service_worker", "shared_worker"].map(|kind| json!({"type": kind}));
+        let attaching = json!({"autoAttach": true, "waitForDebuggerOnStart": true, "flatten": true, "filter": filter});
+        self.call("Target.setAutoAttach", attaching);
+        let backstage = async {
+            // A hidden page needs another to exist first.
+            self.realm_after(None).await?;
+            self.call(
+                "Target.createTarget",
+                json!({"url": self.server.backstage_url(), "hidden": true, "background": true}),
+            )
+            .await?;
+            Ok(())
+        };
+        tokio::try_join!(self.open_context(), backstage).map(drop)
+    }
+
+    async fn open_context(&self) -> anyhow::Result<()> {
+        let made = self.call("Target.createBrowserContext", json!({})).await?;
+        let context = made.text("browserContextId");
+        let old = {
+            let mut scene = self.observer.scene();
+            let journal = scene.journal.clone();
+            std::mem::replace(&mut *scene, Scene { context: context.to_owned(), journal, ..Scene::default() }).context
+        };
+        if !old.is_empty() {
+            self.call("Target.disposeBrowserContext", json!({"browserContextId": old})).await?;
+            self.server.hang_up();
+        }
+        self.call("Browser.setDownloadBehavior", json!({"behavior": "deny", "browserContextId": context}));
+        self.call("Target.createTarget", json!({"url": "about:blank", "browserContextId": context})).await?;
+        let empty = self.realm_after(None).await?;
+        self.cdp().call(&empty.session, "Page.navigate", json!({"url": Server::blank_url()})).await?;
+        self.realm_after(Some(&empty)).await.map(drop)
+    }
+
+    /// The first tab's document, once it is another than `old`.
+    async fn realm_after(&self, old: Option<&Realm>) -> anyhow::Result<Realm> {
+        let mut activity = self.observer.scene().journal.activity();
+        loop {
+            if let Some(realm) = self.first_realm().filter(|realm| Some(realm) != old) {
+                return Ok(realm);
+            }
+            anyhow::ensure!(!self.cdp().is_closed(), "the browser closed");
+            activity.changed().await.ok();
+        }
+    }
+
+    fn first_realm(&self) -> Option<Realm> {
+        let scene = self.observer.scene();
+        scene.tabs().next().and_then(|tab| scene.main_realm(tab))
+    }
+
+    /// Leaves the tab on an empty page of the app's origin, with nothing of the last case, and returns its session.
+    async fn reset(&self, case: &Case, condition: Condition) -> anyhow::Result<String> {
+        let cdp = self.cdp();
+        let gone = || anyhow!("the page is gone");
+        match condition {
+            Condition::NeedsBrowser => return Err(gone()),
+            Condition::NeedsContext => self.open_context().await?,
+            Condition::NeedsBlankPage => {
+                let old = self.first_realm().ok_or_else(gone)?;
+                self.observer.scene().refresh_start_scripts(cdp);
+                old.call(cdp, "retire", &json!(null));
+                self.realm_after(Some(&old)).await?;
+            }
+            Condition::Fresh => {}
+        }
+
+        let blank = self.first_realm().ok_or_else(gone)?;
+        let send = |method, params| cdp.call(&blank.session, method, params);
+        let touched = std::mem::take(&mut self.observer.scene().touched);
+        if touched.storage {
+            let types = "indexeddb,cache_storage,file_systems";
+            send("Storage.clearDataForOrigin", json!({"origin": ORIGIN, "storageTypes": types})).await?;
+        }
+        if touched.pointer {
+            send("Input.dispatchMouseEvent", json!({"type": "mouseMoved", "x": -1, "y": -1}));
+        }
+        let storage = blank.call(cdp, "resetStorage", &json!(case.settings.storage));
+        try_join_all([send("Network.clearBrowserCookies", json!({})), send("Page.resetNavigationHistory", json!({}))])
+            .await?;
+        evaluated(storage.await?).map_err(|thrown| anyhow!("cannot set `storage`: {thrown}"))?;
+        Ok(blank.session)
+    }
+
+    fn begin<'a>(&'a self, case: &'a Case, tab: String, phases: Phases) -> Play<'a> {
+        let project = &self.stage.project;
+        let overlay = case.overlay.as_deref();
+        let origin = SessionSpec::start_time(&case.session.spec, overlay.map(|overlay| &overlay.spec));
+        let settings = case.settings.clone();
+        let allowed = Box::new(move |fault: &_| is_allowed(&settings.allow, fault));
+        let journal = Arc::new(Journal::new((case.settings.clock == Clock::Shared).then_some(origin), allowed));
+
+        let seed = format!("{} {}", self.stage.options.seed, case.id);
+        let [a, b, c, d, ..] = *blake3::hash(seed.as_bytes()).as_bytes();
+        let client = &project.clients[&case.client];
+        let traffic =
+            self.server.begin(client, (&case.session, overlay), u32::from_le_bytes([a, b, c, d]), journal.clone());
+
+        let mut scene = self.observer.scene();
+        (scene.journal, scene.traffic, scene.seed) = (journal.clone(), Some(traffic.clone()), seed);
+        (scene.loads, scene.workers_started) = (Loads::default(), Default::default());
+        Play {
+            stage: &self.stage,
+            settings: &project.run,
+            case,
+            cdp: self.cdp(),
+            observer: &self.observer,
+            journal,
+            traffic,
+            tab,
+            browser: &self.browser,
+            next_timer: None,
+            actions: 0,
+            taken: Default::default(),
+            records: Vec::new(),
+            attachments: Default::default(),
+            notes: Vec::new(),
+            phases,
+        }
+    }
+}
+
+async fn within_limit<T>(work: impl Future<Output = anyhow::Result<T>>) -> anyhow::Result<T> {
+    tokio::time::timeout(RESET_LIMIT, work).await.map_err(|_| anyhow!("no answer in {} s", RESET_LIMIT.as_secs()))?
+}
