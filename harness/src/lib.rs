@@ -12,6 +12,7 @@ pub mod error;
 pub mod evidence;
 pub mod executed;
 pub mod journal;
+pub mod lane;
 pub mod outcome;
 pub mod paths;
 pub mod plan;

@@ -1,11 +1,14 @@
 //! The command line. A command is a file here with an `Args` and an `execute`, and a row in `commands!`.
 
 mod args;
+mod build;
 mod check;
 mod durations;
 mod flakes;
 mod list;
+mod merge;
 mod ratchet;
+mod run;
 
 use std::path::PathBuf;
 use std::process::ExitCode;
@@ -37,8 +40,11 @@ macro_rules! commands {
 
 // In the order of `--help`.
 commands! {
+    Run => run,
     List => list,
     Check => check,
+    Build => build,
+    Merge => merge,
     Flakes => flakes,
     Durations => durations,
     Ratchet => ratchet,

@@ -89,8 +89,7 @@ impl Crew {
                 && let Some(job) = queue.pop_front()
             {
                 hear(Progress::Started(&job), &mut queue);
-                let mut worker = self.idle.remove(0);
-                worker.measure = self.measure;
+                let worker = self.idle.remove(0);
                 running.spawn(attempt(worker, job, abandon.subscribe()));
             }
             if running.is_empty() && queue.is_empty() {
