@@ -1,0 +1,4 @@
+//! Every test here runs the real binary. They share one test program, because each would take long to link.
+
+mod playing;
+mod support;
