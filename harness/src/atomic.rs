@@ -5,17 +5,17 @@ use std::io::{self, Read};
 use std::path::{Path, PathBuf};
 
 use anyhow::{Context, Result};
-use tempfile::TempPath;
+use tempfile::{NamedTempFile, TempDir, TempPath};
 
 /// New contents that lie ready beside their file. Dropping a draft removes it.
-pub struct Draft {
+struct Draft {
     temporary: TempPath,
     path: PathBuf,
 }
 
 impl Draft {
     /// Makes the file's folder if need be.
-    pub fn new(path: &Path, mut contents: impl Read) -> Result<Self> {
+    fn new(path: &Path, mut contents: impl Read) -> Result<Self> {
         let mut write = || {
             let folder = path.parent().unwrap_or(Path::new("."));
             fs::create_dir_all(folder)?;
@@ -28,7 +28,7 @@ impl Draft {
         Ok(Self { temporary: write().with_context(|| cannot_write(path))?, path: path.to_owned() })
     }
 
-    pub fn commit(self) -> Result<()> {
+    fn commit(self) -> Result<()> {
         self.temporary.persist(&self.path).map_err(|failed| failed.error).with_context(|| cannot_write(&self.path))
     }
 }
@@ -39,4 +39,36 @@ pub fn replace(path: &Path, contents: &[u8]) -> Result<()> {
 
 fn cannot_write(path: &Path) -> String {
     format!("cannot write {}", path.display())
+}
+
+/// A temporary folder for files that may or may not go into the project.
+pub struct Staging(TempDir);
+
+/// A file in a [`Staging`], and where it is to go.
+pub struct Staged {
+    pub file: PathBuf,
+    pub destination: PathBuf,
+}
+
+impl Staging {
+    pub fn new() -> Result<Self> {
+        TempDir::with_prefix("backlot-staging-").map(Self).context("cannot make a temporary folder")
+    }
+
+    /// The path of a new, empty file.
+    pub fn file(&self) -> Result<PathBuf> {
+        Ok(NamedTempFile::new_in(&self.0).with_context(|| cannot_write(self.0.path()))?.keep()?.1)
+    }
+
+    pub fn add(&self, destination: PathBuf, contents: &[u8]) -> Result<Staged> {
+        let file = self.file()?;
+        fs::write(&file, contents).with_context(|| cannot_write(&file))?;
+        Ok(Staged { file, destination })
+    }
+}
+
+/// Replaces no file until there has been room for all of them.
+pub fn publish<'a>(files: impl IntoIterator<Item = &'a Staged>) -> Result<()> {
+    let draft = |staged: &Staged| Draft::new(&staged.destination, File::open(&staged.file)?);
+    files.into_iter().map(draft).collect::<Result<Vec<_>>>()?.into_iter().try_for_each(Draft::commit)
 }

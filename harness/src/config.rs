@@ -8,8 +8,10 @@ use hyper::header::{HeaderName, HeaderValue};
 use schemars::JsonSchema;
 use serde::Deserialize;
 
+use crate::baseline::BaselineSettings;
 use crate::device::{CustomDevice, Device};
 use crate::error::{Error, Problem, Result};
+use crate::scenario::capture::Composition;
 use crate::source::{Source, normalize, suggest};
 
 pub const FILE_NAME: &str = "backlot.toml";
@@ -26,6 +28,8 @@ pub struct Project {
     pub select: SelectRules,
     pub coverage: CoverageSettings,
     pub devices: BTreeMap<String, CustomDevice>,
+    pub baselines: BaselineSettings,
+    pub compose: Vec<Composition>,
 }
 
 #[derive(Debug, Deserialize, JsonSchema)]
@@ -37,6 +41,11 @@ pub struct ConfigFile {
     clients: BTreeMap<String, Client>,
     #[serde(default)]
     run: RunSettings,
+    #[serde(default)]
+    baselines: BaselineSettings,
+    /// Pictures that `backlot media` makes out of several stills.
+    #[serde(default)]
+    compose: Vec<Composition>,
     #[serde(default)]
     select: SelectRules,
     #[serde(default)]
@@ -124,7 +133,7 @@ impl Project {
         };
         let root = config_file.parent().unwrap_or(&here).to_owned();
         let source = Source::read(&root, &config_file)?;
-        let ConfigFile { client, mut clients, mut run, select, coverage, devices } =
+        let ConfigFile { client, mut clients, mut run, select, coverage, devices, baselines, compose } =
             toml::from_str(&source.text).map_err(|error| explain(&source, &error))?;
 
         clients.extend(client.map(|client| (DEFAULT_CLIENT.to_owned(), client)));
@@ -141,7 +150,9 @@ impl Project {
         run.scenarios = normalize(&root.join(&run.scenarios));
         run.evidence = normalize(&root.join(&run.evidence));
 
-        let project = Self { root, config_file, clients, run, select, coverage, devices };
+        let baselines = baselines.within(&root);
+
+        let project = Self { root, config_file, clients, run, select, coverage, devices, baselines, compose };
         let problems = project.problems(&source);
         if problems.is_empty() { Ok(project) } else { Err(Error::Invalid(problems)) }
     }
@@ -158,6 +169,9 @@ impl Project {
         }
         if self.coverage.floor.is_some_and(|floor| !(0.0..=100.0).contains(&floor)) {
             problems.push(source.problem_at_text("floor", "`floor` is a percentage, from 0 to 100"));
+        }
+        for composition in &self.compose {
+            problems.extend(composition.validate().err().map(|cause| source.problem_at_text(&composition.path, cause)));
         }
         if self.run.devices.is_empty() {
             problems.push(source.problem_at_text("devices", "`devices` is empty, so nothing would run"));

@@ -1,6 +1,7 @@
 //! Backlot runs a real web client against a fictional backend in Chromium.
 
 pub mod atomic;
+pub mod baseline;
 pub mod browser;
 pub mod build;
 pub mod checkout;
@@ -13,8 +14,10 @@ pub mod evidence;
 pub mod executed;
 pub mod journal;
 pub mod lane;
+pub mod media;
 pub mod outcome;
 pub mod paths;
+pub mod picture;
 pub mod plan;
 pub mod report;
 pub mod runner;

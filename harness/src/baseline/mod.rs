@@ -1,6 +1,7 @@
 //! The pictures that `screenshot` steps are compared with.
 
 mod name;
+mod settings;
 mod stamp;
 
 use std::collections::HashSet;
@@ -9,9 +10,11 @@ use std::{fs, io};
 
 use anyhow::{Context, Result};
 pub use name::{BaselineName, file_stem};
+pub use settings::BaselineSettings;
 pub use stamp::Renderer;
 use stamp::Stamp;
 
+use crate::atomic::{Staged, Staging};
 use crate::picture::{self, Difference, Encoding};
 
 #[derive(Debug, Clone)]
@@ -47,21 +50,16 @@ impl Store {
         })
     }
 
-    /// Fails for a baseline that this version of Backlot must leave alone.
-    pub fn ensure_replaceable(&self, name: &BaselineName) -> Result<()> {
-        read(&self.path(name))?.map_or(Ok(()), |png| Stamp::read(&png).map(drop))
-    }
-
-    pub fn accept(&self, name: &BaselineName, capture: &[u8], renderer: &Renderer) -> Result<()> {
-        self.ensure_replaceable(name)?;
+    /// Makes the file that `capture` is to be kept as. Fails if the present one is of a newer format.
+    pub fn stage(&self, name: &BaselineName, capture: &[u8], renderer: &Renderer, staging: &Staging) -> Result<Staged> {
+        if let Some(present) = read(&self.path(name))? {
+            Stamp::read(&present).with_context(|| format!("cannot replace {}", self.path(name).display()))?;
+        }
         // Chromium encodes for speed, and a baseline stays in the repository for good.
         let decoded = picture::decode(capture)?;
-        let png = if decoded.pixels().iter().all(|pixel| pixel.is_opaque()) {
-            picture::encode(decoded, Encoding::Png)?
-        } else {
-            capture.to_vec()
-        };
-        crate::atomic::replace(&self.path(name), &Stamp::new(name, renderer, capture, &png).add_to(&png)?)
+        let is_opaque = decoded.pixels().iter().all(|pixel| pixel.is_opaque());
+        let png = if is_opaque { picture::encode(decoded, Encoding::Png)? } else { capture.to_vec() };
+        staging.add(self.path(name), &Stamp::new(name, renderer, capture, &png).add_to(&png)?)
     }
 
     /// The baselines that Backlot wrote where they lie and that no step names any more.

@@ -22,9 +22,13 @@ pub struct Renderer {
 }
 
 impl Renderer {
-    pub fn here(browser: &str) -> Self {
-        Self { browser: browser.into(), platform: format!("{}-{}", std::env::consts::OS, std::env::consts::ARCH) }
+    pub fn here(version: &str) -> Self {
+        Self { browser: format!("Chromium {version}"), platform: platform() }
     }
+}
+
+pub(super) fn platform() -> String {
+    format!("{}-{}", std::env::consts::OS, std::env::consts::ARCH)
 }
 
 impl fmt::Display for Renderer {

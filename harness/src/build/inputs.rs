@@ -70,7 +70,9 @@ pub fn is_for_backlot(scanner: &Scanner, name: &str) -> bool {
     let is_scenario = (name.ends_with(".yaml") || name.ends_with(".yml"))
         && project.run.scenarios != project.root
         && path.starts_with(paths::normalize(&project.run.scenarios));
-    is_scenario || is(&project.config_file) || project.run.session.as_deref().is_some_and(is)
+    let is_baseline =
+        name.ends_with(".png") && project.baselines.dir != project.root && path.starts_with(&project.baselines.dir);
+    is_scenario || is_baseline || is(&project.config_file) || project.run.session.as_deref().is_some_and(is)
 }
 
 fn matching(scanner: &Scanner, client: &Client, patterns: &[String]) -> anyhow::Result<BTreeSet<String>> {

@@ -1,11 +1,14 @@
 //! The command line. A command is a file here with an `Args` and an `execute`, and a row in `commands!`.
 
+mod accept;
 mod args;
 mod build;
 mod check;
+mod compare;
 mod durations;
 mod flakes;
 mod list;
+mod media;
 mod merge;
 mod ratchet;
 mod run;
@@ -43,6 +46,9 @@ commands! {
     Run => run,
     List => list,
     Check => check,
+    Accept => accept,
+    Media => media,
+    Compare => compare,
     Build => build,
     Merge => merge,
     Flakes => flakes,

@@ -1,6 +1,7 @@
 //! One run from end to end: select, build, dispatch, verify, report.
 
 mod crew;
+mod harvest;
 mod interrupt;
 mod lock;
 mod log;
@@ -17,6 +18,7 @@ use std::sync::Arc;
 use std::time::{Duration, Instant};
 
 pub use crew::{Crew, Job, Progress, Queue};
+pub use harvest::harvest;
 pub use interrupt::Interrupt;
 pub use lock::Lock;
 use log::Log;

@@ -1,7 +1,9 @@
 //! Draws a difference: the actual picture faded to grey, changed pixels in red, and a box around each region.
 
+use std::io::Cursor;
+
 use anyhow::Result;
-use png::{ColorType, Compression, Encoder};
+use png::{ColorType, Compression, Decoder, Encoder};
 
 use super::compare::{Difference, Pair};
 use super::{Region, Size};
@@ -38,15 +40,23 @@ pub fn diff(expected: &[u8], actual: &[u8], difference: &Difference) -> Result<V
         outline(&mut indices, size, region);
     }
 
-    let mut palette: Vec<u8> = (0..GREYS).flat_map(|level| [129 + 2 * level; 3]).collect();
-    palette.extend([[230, 20, 60], [255, 176, 32], [255, 130, 160]].as_flattened());
     let mut png = Vec::new();
     let mut encoder = Encoder::new(&mut png, size.width, size.height);
     encoder.set_color(ColorType::Indexed);
-    encoder.set_palette(palette);
+    encoder.set_palette(palette());
     encoder.set_compression(Compression::Fastest);
     encoder.write_header()?.write_image_data(&indices)?;
     Ok(png)
+}
+
+fn palette() -> Vec<u8> {
+    let marks = [[230, 20, 60], [255, 176, 32], [255, 130, 160]];
+    (0..GREYS).map(|level| [129 + 2 * level; 3]).chain(marks).flatten().collect()
+}
+
+/// Whether [`diff`] drew this file, which its palette tells.
+pub fn is_diff(png: &[u8]) -> bool {
+    Decoder::new(Cursor::new(png)).read_info().is_ok_and(|reader| reader.info().palette.as_deref() == Some(&palette()))
 }
 
 fn faded([r, g, b, a]: [u8; 4]) -> u8 {

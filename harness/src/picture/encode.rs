@@ -4,10 +4,12 @@ use anyhow::Result;
 use image::ExtendedColorType;
 use image::codecs::jpeg::JpegEncoder;
 use image::codecs::webp::WebPEncoder;
-use png::{ColorType, DeflateCompression, Encoder, Filter};
-use resvg::tiny_skia::{Pixmap, PremultipliedColorU8};
+use png::{ColorType, Compression, DeflateCompression, Encoder, Filter};
+use resvg::tiny_skia::{self, Paint, Pixmap, PremultipliedColorU8, Transform};
 
+use super::decode;
 use super::palette::Indexed;
+use crate::outcome::Rect;
 
 #[derive(Debug, Clone, Copy, PartialEq, Eq)]
 pub enum Encoding {
@@ -63,6 +65,26 @@ pub fn encode(picture: Pixmap, encoding: Encoding) -> Result<Vec<u8>> {
             encoder.write_header()?.write_image_data(samples)?;
         }
     }
+    Ok(file)
+}
+
+/// A PNG with boxes painted magenta. It is only compared, so it is encoded for speed.
+pub fn masked(png: &[u8], boxes: &[Rect]) -> Result<Vec<u8>> {
+    let mut picture = decode(png)?;
+    let mut paint = Paint { anti_alias: false, ..Paint::default() };
+    paint.set_color_rgba8(255, 0, 255, 255);
+    for &Rect { x, y, width, height } in boxes {
+        let [left, top, right, bottom] =
+            [x.floor(), y.floor(), (x + width).ceil(), (y + height).ceil()].map(|n| n as f32);
+        if let Some(area) = tiny_skia::Rect::from_ltrb(left, top, right, bottom) {
+            picture.fill_rect(area, &paint, Transform::identity(), None);
+        }
+    }
+    let mut file = Vec::new();
+    let mut encoder = Encoder::new(&mut file, picture.width(), picture.height());
+    encoder.set_color(ColorType::Rgba);
+    encoder.set_compression(Compression::Fastest);
+    encoder.write_header()?.write_image_data(picture.data())?;
     Ok(file)
 }
 

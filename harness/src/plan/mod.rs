@@ -1,6 +1,7 @@
 //! From a project's files to the cases that they describe.
 
 mod matrix;
+mod pictures;
 mod session;
 mod steps;
 
@@ -39,7 +40,7 @@ pub struct Case {
     pub client: String,
     pub tags: Vec<String>,
     pub skip: Option<Skip>,
-    /// The scenario first, then its flows and session files.
+    /// The scenario first, then its flows, session files and baselines.
     pub sources: Vec<PathBuf>,
     pub settings: Arc<Scenario>,
     pub session: Arc<Session>,
@@ -165,7 +166,7 @@ impl Loader<'_> {
             let (settings, overlay) = shared.clone()?;
             sources
                 .extend([Some(session), overlay.as_ref()].into_iter().flatten().flat_map(|s| s.files.iter().cloned()));
-            cases.push(Case {
+            let mut case = Case {
                 id: format!("{name}@{}", cell.variables.values().map(String::as_str).collect::<Vec<_>>().join("+")),
                 scenario: name.to_owned(),
                 file: document.source.name.clone(),
@@ -180,7 +181,9 @@ impl Loader<'_> {
                 session: session.clone(),
                 overlay,
                 steps,
-            });
+            };
+            self.check_pictures(&mut case);
+            cases.push(case);
         }
         Some(cases)
     }

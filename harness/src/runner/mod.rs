@@ -6,6 +6,7 @@ mod emulation;
 mod loads;
 mod observer;
 mod page_script;
+mod pictures;
 mod play;
 mod scene;
 mod settle;
@@ -20,6 +21,7 @@ use crate::browser;
 use crate::config::Project;
 use crate::error::Result;
 use crate::server::Identity;
+pub use pictures::{Capture, Kinds, Purpose, Sink};
 pub use worker::Worker;
 
 #[derive(Debug, Clone, Default)]
@@ -27,6 +29,7 @@ pub struct Options {
     /// Mixed into every case's randomness.
     pub seed: u32,
     pub headed: bool,
+    pub purpose: Purpose,
 }
 
 /// What all the workers of a run share.

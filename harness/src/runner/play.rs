@@ -9,6 +9,7 @@ use backlot_transport::wire::Millis;
 use serde_json::Value;
 
 use super::observer::{Observer, evaluated};
+use super::pictures::Filming;
 use super::scene::Realm;
 use super::{Stage, emulation};
 use crate::browser::Browser;
@@ -42,6 +43,8 @@ pub struct Play<'a> {
     pub attachments: BTreeMap<String, Vec<u8>>,
     pub notes: Vec<String>,
     pub phases: Phases,
+    /// Present while a film rolls.
+    pub filming: Option<Filming>,
 }
 
 /// Why a case stops.
@@ -126,6 +129,7 @@ impl Play<'_> {
             self.record().ended = self.journal.moment();
             result?;
         }
+        self.end_film().await?;
         self.run_on().await?;
         self.check_faults()
     }
@@ -177,6 +181,9 @@ impl Play<'_> {
 
     /// Sends a command to the current tab, without waiting.
     pub fn send(&self, method: &str, params: Value) -> Pending {
+        if let Some(filming) = &self.filming {
+            filming.watch(method, &params);
+        }
         self.cdp.call(&self.tab, method, params)
     }
 

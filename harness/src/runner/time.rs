@@ -82,6 +82,8 @@ impl Play<'_> {
     }
 
     fn next_stop(&self, at_most: Millis) -> Millis {
+        let next_frame = self.filming.as_ref().map(|filming| filming.next_frame_after(self.journal.now()));
+        let at_most = next_frame.map_or(at_most, |next| next.min(at_most));
         self.next_timer.map_or(at_most, |next| next.clamp(self.journal.now() + 1, at_most))
     }
 
@@ -90,6 +92,7 @@ impl Play<'_> {
         if self.journal.on_real_clock() {
             return Ok(());
         }
+        self.film_until(now).await?;
         self.journal.set_now(now);
         self.observer.scene().refresh_start_scripts(self.cdp);
         let expired = self.traffic.cookies.lock().take_expired(now);

@@ -51,6 +51,7 @@ impl Worker {
         let (headed, trusted_key) = (stage.options.headed, &*stage.identity.key_hash);
         let launch = Launch { program: &stage.browser, headed, port: server.port, trusted_key };
         let browser = Browser::launch(launch, observer.clone()).await?;
+        stage.project.baselines.check_browser(&browser.version)?;
         let mut worker =
             Self { stage: stage.clone(), browser, server, observer, condition: Condition::Fresh, launch_ms: 0.0 };
         within_limit(worker.open_first_pages()).await.context("the browser did not open a page")?;
@@ -67,6 +68,7 @@ impl Worker {
     }
 
     pub async fn run(&mut self, case: &Arc<Case>) -> Result<Outcome> {
+        let case = &self.stage.options.purpose.adapt(case);
         let started = Instant::now();
         // Whatever stops this halfway leaves the browser in a state that nobody knows.
         let condition = std::mem::replace(&mut self.condition, Condition::NeedsBrowser);
@@ -226,6 +228,7 @@ impl Worker {
             records: Vec::new(),
             attachments: Default::default(),
             notes: Vec::new(),
+            filming: None,
             phases,
         }
     }

@@ -1,9 +1,12 @@
 //! What a scenario file says. Plain data: `plan` turns it into cases, and `runner` carries them out.
 
+pub mod capture;
 pub mod expect;
+pub mod film;
 pub mod input;
 pub mod keys;
 pub mod locator;
+pub mod look;
 pub mod steering;
 pub mod step;
 
@@ -197,6 +200,8 @@ pub enum Allow {
     Error(#[serde(deserialize_with = "non_empty")] String),
     /// A missing asset, or an unrouted or blocked request, that matches this pattern.
     Request(Pattern),
+    /// Text that looks like a credential, a home folder or a host name, and may appear in stills and films.
+    Secret(#[serde(deserialize_with = "non_empty")] String),
 }
 
 /// Every text holds the empty one, so it would allow or match anything.

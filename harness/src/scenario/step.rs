@@ -8,7 +8,9 @@ use indexmap::IndexMap;
 use schemars::JsonSchema;
 use serde::Deserialize;
 
+use super::capture::{Screenshot, Still};
 use super::expect::Expect;
+use super::film::{Camera, Film};
 use super::input::{Click, Fill, Press};
 use super::steering::{Emit, Release, Sever};
 use crate::source::Source;
@@ -57,6 +59,20 @@ pub enum Action {
     Admit(Pattern),
     Offline,
     Online,
+    /// Compares the page with its baseline.
+    Screenshot(Box<Short<Screenshot>>),
+    /// A picture that `backlot media` writes.
+    Still(Box<Short<Still>>),
+    /// Under `backlot media`, films the rest of the case.
+    Film(Box<Short<Film>>),
+    /// Films this much page time.
+    Pause(Duration),
+    /// Shows text on the film until the next caption, which may be empty.
+    Caption(String),
+    /// Names this moment of the film.
+    Mark(String),
+    /// Eases the film's view to an element.
+    Camera(Box<Short<Camera>>),
     /// Runs the steps of a `_name.yaml` file.
     Flow(Short<FlowCall>),
 }
@@ -69,6 +85,10 @@ impl Action {
             Self::Fill(fill) => fill.locator().validate(),
             Self::Press(press) => press.locator().validate_if_given(),
             Self::Expect(expect) => expect.validate(),
+            Self::Screenshot(screenshot) => screenshot.validate(),
+            Self::Still(still) => still.validate(),
+            Self::Film(film) => film.validate(),
+            Self::Camera(camera) => camera.locator().validate_if_given(),
             Self::Session(spec) if spec.handlers.is_some() || spec.now.is_some() => {
                 Err("a `session` step cannot change `handlers` or `now`".into())
             }

@@ -63,12 +63,18 @@ impl Play<'_> {
             json!({"locator": locator, "purpose": purpose, "fresh": true, "patient": !patience.is_none()});
         let mut alignments = ALIGNMENTS.iter();
         let (mut ticked, mut draw) = (true, false);
+        let mut approached = self.filming.is_none();
         loop {
             let how =
                 Settle { draw: std::mem::take(&mut draw), question: Some(("aim", &question)), ..Settle::default() };
             let aim = serde_json::from_value(self.settle(how).await?).unwrap_or(Aim::Matches(0));
             question["fresh"] = false.into();
             let cause = match aim {
+                Aim::Ready(Target { point: Some(point), .. }) if !approached => {
+                    self.approach(point).await?;
+                    (approached, ticked, patience) = (true, false, self.patience(wait));
+                    continue;
+                }
                 Aim::Ready(_) if !ticked => {
                     ticked = true;
                     self.tick().await?;

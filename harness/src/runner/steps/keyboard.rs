@@ -15,7 +15,7 @@ const SCROLLING_KEYS: [&str; 8] = ["PageUp", "PageDown", "Home", "End", "ArrowUp
 impl Play<'_> {
     pub async fn fill(&mut self, fill: &Fill) -> Result<(), Halt> {
         self.aim(&fill.locator(), Purpose::Edit, fill.wait).await?;
-        if self.call_page("prepareFill", &json!(fill.with)).await? == true {
+        if self.call_page("prepareFill", &json!(fill.with)).await? == true && !self.type_for_film(&fill.with).await? {
             let events = match fill.with.is_empty() {
                 true => self.chord(&[Key::named("Delete").map_err(Halt::step)?]),
                 false => vec![self.send("Input.insertText", json!({"text": fill.with}))],
@@ -26,6 +26,7 @@ impl Play<'_> {
     }
 
     pub async fn press(&mut self, press: &Press) -> Result<(), Halt> {
+        self.beat().await?;
         let locator = press.locator();
         if locator.is_given() {
             self.aim(&locator, Purpose::Focus, press.wait).await?;

@@ -38,6 +38,13 @@ impl Play<'_> {
             Action::Admit(pattern) => self.admit(pattern),
             Action::Offline => self.set_online(false).await,
             Action::Online => self.set_online(true).await,
+            Action::Screenshot(screenshot) => self.screenshot(screenshot).await,
+            Action::Still(still) => self.still(still).await,
+            Action::Film(film) => self.start_film(film).await,
+            Action::Pause(span) => self.pause(span.0).await,
+            Action::Caption(text) => self.caption(text),
+            Action::Mark(name) => self.mark(name),
+            Action::Camera(camera) => self.move_camera(camera).await,
             Action::Flow(_) => unreachable!("the plan inlines flows"),
         }
     }

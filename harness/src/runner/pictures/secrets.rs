@@ -1,0 +1,84 @@
+//! Text that must not end up in a published picture.
+
+use std::sync::LazyLock;
+
+use regex::Regex;
+
+#[rustfmt::skip]
+const CREDENTIALS: [(&str, &str); 12] = [
+    ("a private key", r"-----BEGIN [A-Z ]*PRIVATE KEY"),
+    ("a GitHub token", r"\b(gh[pousr]_[A-Za-z0-9]{30,}|github_pat_\w{30,})"),
+    ("a GitLab token", r"\bglpat-[\w-]{20,}"),
+    ("an AWS access key", r"\b(AKIA|ASIA)[A-Z0-9]{16}\b"),
+    ("a Google API key", r"\bAIza[\w-]{35}"),
+    ("a Slack token", r"\bxox[abeprs]-[\w-]{10,}"),
+    ("a Stripe key", r"\b[sr]k_(live|test)_[A-Za-z0-9]{16,}"),
+    ("an npm token", r"\b(npm|hf)_[A-Za-z0-9]{34,}"),
+    ("a secret API key", r"\bsk-[\w-]*[A-Za-z0-9]{20}[\w-]*"),
+    ("a JSON web token", r"\beyJ[\w-]{8,}\.eyJ[\w-]{8,}\.[\w-]{8,}"),
+    ("a bearer token", r"\bBearer +[\w.~+/-]{24,}"),
+    ("a password in a URL", r"\b[a-z][a-z0-9+]*://[^ \n\t/:@]+:[^ \n\t/:@*]{3,}@[\w.-]+"),
+];
+
+/// Host names that say nothing about a machine, and are ordinary words on a page.
+const COMMON_HOSTS: [&str; 14] = [
+    "localhost",
+    "ubuntu",
+    "debian",
+    "fedora",
+    "runner",
+    "docker",
+    "server",
+    "desktop",
+    "laptop",
+    "build",
+    "linux",
+    "sandbox",
+    "workspace",
+    "default",
+];
+
+static PATTERNS: LazyLock<Vec<(&str, Regex)>> = LazyLock::new(|| {
+    let home = std::env::home_dir().map(|home| home.to_string_lossy().trim_end_matches(['/', '\\']).to_owned());
+    let host = gethostname::gethostname().to_string_lossy().split('.').next().map(str::to_lowercase);
+    let home = home.filter(|home| home.len() > 3).map(|home| format!(r"\B{0}\b|\b{0}\b", regex::escape(&home)));
+    let host = host.filter(|host| host.len() > 4 && !COMMON_HOSTS.contains(&host.as_str()));
+    let host = host.map(|host| format!(r"(?i)\b{}\b", regex::escape(&host)));
+    let machine = [("this machine's home folder", home), ("this machine's host name", host)];
+    let credentials = CREDENTIALS.map(|(kind, pattern)| (kind, Some(pattern.replace(r"\w", "[0-9A-Za-z_]"))));
+    let compile = |(kind, pattern): (_, Option<String>)| Some((kind, Regex::new(&pattern?).expect("a valid pattern")));
+    credentials.into_iter().chain(machine).filter_map(compile).collect()
+});
+
+/// Describes the first secret in `text`, without repeating it. One that lies within an allowed string is passed over.
+pub fn find_secret(text: &str, allowed: &[&str]) -> Option<String> {
+    let allowed: Vec<_> =
+        allowed.iter().flat_map(|it| text.match_indices(it)).map(|(at, it)| at..at + it.len()).collect();
+    PATTERNS.iter().find_map(|(kind, pattern)| {
+        let is_allowed =
+            |found: &regex::Match| allowed.iter().any(|it| it.start <= found.start() && found.end() <= it.end);
+        let found = pattern.find_iter(text).find(|found| !is_allowed(found))?.as_str();
+        let start: String = found.chars().take((found.len() / 2).min(6)).collect();
+        Some(format!("{kind} (`{start}…`)"))
+    })
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    #[test]
+    fn credentials_are_named_but_not_repeated() {
+        let token = format!("ghp_{}", "a1B2".repeat(9));
+        assert_eq!(find_secret(&format!("token: {token}"), &[]).unwrap(), "a GitHub token (`ghp_a1…`)");
+        assert!(find_secret("postgres://app:hunter2@db.example.test/app", &[]).is_some());
+        assert_eq!(find_secret(&token, &[&token]), None);
+        assert!(find_secret(&format!("{token} {}", token.replace('a', "b")), &[&token]).is_some());
+    }
+
+    #[test]
+    fn ordinary_text_passes() {
+        let text = "Bearer of news: task-management-for-small-teams at https://example.test:8080/@ada, ghp_•••• sk-…";
+        assert_eq!(find_secret(text, &[]), None);
+    }
+}
