@@ -3,6 +3,7 @@
 pub mod cdp;
 mod flags;
 mod locate;
+mod profile;
 
 use std::path::Path;
 use std::process::Stdio;
@@ -35,12 +36,12 @@ pub struct Browser {
     pub version: String,
     pub user_agent: String,
     process: Process,
-    profile: tempfile::TempDir,
+    profile: profile::Profile,
 }
 
 impl Browser {
     pub async fn launch(launch: Launch<'_>, listener: Arc<dyn Listener>) -> Result<Self> {
-        let profile = profile_folder().context("cannot make a folder for the browser's profile")?;
+        let profile = profile::Profile::new().context("cannot make a folder for the browser's profile")?;
         let mut command = Command::new(launch.program);
         command.args(flags::flags(&launch, profile.path())).env("TMPDIR", profile.path());
         command.stdin(Stdio::null()).stdout(Stdio::null()).stderr(Stdio::piped());
@@ -48,6 +49,7 @@ impl Browser {
             spawn(command, listener).with_context(|| format!("cannot start {}", launch.program.display()))?;
         let complaints = tokio::spawn(last_lines(child.stderr.take()));
         let mut process = Process(child);
+        profile::sweep();
 
         let Ok(Ok(about)) =
             tokio::time::timeout(LAUNCH_LIMIT, cdp.call(BROWSER, "Browser.getVersion", json!({}))).await
@@ -65,8 +67,7 @@ impl Browser {
     pub async fn close(mut self) -> Result<()> {
         self.process.kill();
         self.process.0.wait().await.context("cannot stop the browser")?;
-        let kept = self.profile.path().to_owned();
-        self.profile.close().with_context(|| format!("cannot remove {}", kept.display()))
+        self.profile.remove()
     }
 }
 
@@ -86,16 +87,6 @@ impl Drop for Process {
     fn drop(&mut self) {
         self.kill();
     }
-}
-
-/// Chromium puts a socket in here, and a socket's path ends at 108 bytes.
-fn profile_folder() -> std::io::Result<tempfile::TempDir> {
-    let preferred = std::env::temp_dir();
-    let parent = if cfg!(unix) && preferred.as_os_str().len() > 40 { "/tmp".into() } else { preferred };
-    let mut builder = tempfile::Builder::new();
-    #[cfg(unix)]
-    builder.permissions(std::os::unix::fs::PermissionsExt::from_mode(0o700));
-    builder.prefix("backlot-").tempdir_in(parent)
 }
 
 #[cfg(unix)]

@@ -89,8 +89,7 @@ impl Crew {
                 && let Some(job) = queue.pop_front()
             {
                 hear(Progress::Started(&job), &mut queue);
-                let worker = self.idle.remove(0);
-                running.spawn(attempt(worker, job, abandon.subscribe()));
+                running.spawn(attempt(self.idle.remove(0), job, self.measure, abandon.subscribe()));
             }
             if running.is_empty() && queue.is_empty() {
                 break Ok(());
@@ -138,11 +137,12 @@ impl Crew {
 async fn attempt(
     mut worker: Worker,
     job: Job,
+    measure: bool,
     mut abandon: watch::Receiver<bool>,
 ) -> (Worker, Job, Option<(Result<Outcome>, Duration)>) {
     let started = Instant::now();
     let ended = tokio::select! {
-        outcome = worker.run(&job.case) => Some((outcome, started.elapsed())),
+        outcome = worker.run_measured(&job.case, measure) => Some((outcome, started.elapsed())),
         _ = abandon.changed() => None,
     };
     (worker, job, ended)

@@ -31,7 +31,8 @@ pub fn render(report: &Report) -> anyhow::Result<String> {
         suite.add_test_case(run);
         junit.add_test_suite(suite);
     }
-    Ok(junit.to_string()?)
+    // The schema that Jenkins validates against allows `skipped` on each suite, but not on their parent.
+    Ok(junit.to_string()?.replacen(&format!(" skipped=\"{}\"", junit.skipped), "", 1))
 }
 
 fn test(case: &CaseReport) -> TestCase {

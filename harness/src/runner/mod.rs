@@ -2,6 +2,7 @@
 
 mod capture;
 mod console;
+mod coverage;
 mod emulation;
 mod loads;
 mod observer;

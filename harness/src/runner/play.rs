@@ -90,7 +90,7 @@ pub fn is_allowed(allowances: &[Allow], fault: &Fault) -> bool {
 impl Play<'_> {
     pub async fn perform(mut self) -> Outcome {
         // A fault explains a step that failed after it better than the step itself can.
-        let halt = self.run_steps().await.err().map(|halt| self.check_faults().err().unwrap_or(halt));
+        let halt = self.run_within_budget().await.err().map(|halt| self.check_faults().err().unwrap_or(halt));
         let ended = self.journal.moment();
         let failure = halt.map(|halt| self.locate(halt));
         if let Some(failure) = &failure {
@@ -110,6 +110,18 @@ impl Play<'_> {
             phases,
             ..Outcome::default()
         }
+    }
+
+    async fn run_within_budget(&mut self) -> Result<(), Halt> {
+        let Some(budget) = self.case.settings.budget else { return self.run_steps().await };
+        let Ok(result) = tokio::time::timeout(Duration::from_millis(budget.0), self.run_steps()).await else {
+            self.records.last_mut().into_iter().for_each(|record| record.ended = self.journal.moment());
+            return Err(Halt::new(
+                FailureKind::Timeout,
+                format!("the case overran its budget of {budget} of real time"),
+            ));
+        };
+        result
     }
 
     async fn run_steps(&mut self) -> Result<(), Halt> {

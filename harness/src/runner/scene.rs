@@ -21,6 +21,7 @@ pub struct Scene {
     pub targets: IndexMap<String, Target>,
     pub overrides: Overrides,
     pub loads: Loads,
+    pub counting: super::coverage::Counting,
     pub touched: Touched,
     pub journal: Arc<Journal>,
     /// Present while a case plays.
@@ -123,6 +124,7 @@ impl Scene {
             json!({"autoAttach": true, "waitForDebuggerOnStart": true, "flatten": true, "filter": workers}),
         );
 
+        self.counting.include(cdp, session);
         let target = &self.targets[session];
         if target.kind == Kind::Tab {
             send("Page.enable", json!({}));

@@ -68,6 +68,11 @@ impl Worker {
     }
 
     pub async fn run(&mut self, case: &Arc<Case>) -> Result<Outcome> {
+        self.run_measured(case, false).await
+    }
+
+    /// With `measure`, the outcome says what code ran.
+    pub async fn run_measured(&mut self, case: &Arc<Case>, measure: bool) -> Result<Outcome> {
         let case = &self.stage.options.purpose.adapt(case);
         let started = Instant::now();
         // Whatever stops this halfway leaves the browser in a state that nobody knows.
@@ -86,7 +91,14 @@ impl Worker {
             reset: started.elapsed().as_secs_f64() * 1000.0,
             ..Phases::default()
         };
-        let outcome = self.begin(case, tab, phases).perform().await;
+        if measure {
+            self.observer.scene().counting.begin(self.cdp(), &tab);
+        }
+        let mut outcome = self.begin(case, tab, phases).perform().await;
+        if measure {
+            let executed = self.observer.scene().counting.take(self.cdp());
+            outcome.executed = Some(executed.await);
+        }
 
         let mut scene = self.observer.scene();
         (scene.traffic, scene.journal) = (None, Arc::default());

@@ -1,0 +1,11 @@
+//! Everything around the running of single cases: the build, reports, selection, shards and processes.
+
+mod build;
+mod evidence;
+mod flakes;
+mod processes;
+mod provenance;
+mod reports;
+mod rig;
+mod selection;
+mod shards;
