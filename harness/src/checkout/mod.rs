@@ -60,7 +60,8 @@ impl Scanner {
         walk.git_global(repository.is_some());
         let mut names = self.walk(walk, is_tooling);
         names.retain(|name| !is_scratch(name));
-        names.extend(repository.iter().flat_map(|repository| repository.tracked.iter().cloned()));
+        let tracked = repository.iter().flat_map(|repository| &repository.tracked);
+        names.extend(tracked.filter(|name| !evidence::is_output(root, name)).cloned());
         let dists: Vec<_> = self.project.clients.values().map(|client| self.name(&client.dist) + "/").collect();
         names.retain(|name| !dists.iter().any(|dist| name.starts_with(dist)));
         self.hash(names)

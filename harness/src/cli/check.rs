@@ -21,7 +21,9 @@ pub struct Args {
 
 pub async fn execute(args: Args, global: &Global) -> Result<u8> {
     let project = global.project()?;
-    let cases = Plan::load(&project)?.select(&args.filters, &args.devices)?;
+    let plan = Plan::load(&project)?;
+    crate::select::check_rules(&project, &plan)?;
+    let cases = plan.select(&args.filters, &args.devices)?;
     let scenarios: HashSet<_> = cases.iter().map(|case| &case.scenario).collect();
     say(format_args!("No problem in {} with {}", plural(scenarios.len(), "scenario"), plural(cases.len(), "case")));
     Ok(0)

@@ -17,6 +17,14 @@ pub const LCOV: &str = "lcov.info";
 /// The names at the top of the folder that every run needs for itself.
 pub const REPORTS: [&str; 5] = ["report.json", "junit.xml", "summary.md", "index.html", EVENTS];
 
+/// Whether a path from `root`, which need not exist, is one that Backlot writes in some evidence folder.
+pub fn is_output(root: &Path, name: &str) -> bool {
+    let (folder, file) = name.rsplit_once('/').unwrap_or(("", name));
+    let as_report = (REPORTS.contains(&file) || [MANIFEST, LCOV].contains(&file)).then_some(folder);
+    let as_case_file = name.match_indices("cases/").map(|(at, _)| &name[..at]);
+    as_report.into_iter().chain(as_case_file).any(|folder| root.join(folder).join(MANIFEST).exists())
+}
+
 /// Writes the report in each format. `report.json` comes last, so that it vouches for the rest.
 pub fn save_reports(folder: &mut Folder, report: &Report) -> anyhow::Result<()> {
     folder.write("junit.xml", report::junit::render(report)?.as_bytes())?;

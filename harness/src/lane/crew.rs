@@ -126,9 +126,12 @@ impl Crew {
 
     /// Stops every browser, and returns what could not be cleaned up.
     pub async fn close(&mut self) -> Vec<anyhow::Error> {
-        while let Some(launched) = self.launching.join_next().await {
+        // A browser that is still starting gets a moment, for an orderly end. One that hangs must not hold up the report.
+        let deadline = tokio::time::Instant::now() + Duration::from_secs(2);
+        while let Ok(Some(launched)) = tokio::time::timeout_at(deadline, self.launching.join_next()).await {
             self.idle.extend(launched.into_iter().flatten());
         }
+        self.launching.shutdown().await;
         let closed = futures::future::join_all(self.idle.drain(..).map(Worker::close)).await;
         closed.into_iter().filter_map(|closed| closed.err()).collect()
     }

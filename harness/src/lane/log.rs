@@ -94,7 +94,12 @@ impl Log {
 
     /// Ends the run on an error, which the caller prints. If the reports fail too, that error is still the one to tell.
     pub fn abort(mut self, error: &Error) {
-        self.error(error.message());
+        let message = match error {
+            // What follows a blank line is a build's output, which may hold secrets. It goes only to the terminal.
+            Error::Environment(_) => error.message().split("\n\n").next().unwrap_or_default().to_owned(),
+            _ => error.message(),
+        };
+        self.error(message);
         let _ = self.finish(Some(Verdict::Error));
     }
 

@@ -104,7 +104,7 @@ enum Meaning {
     Code,
 }
 
-struct Judge<'a> {
+pub struct Judge<'a> {
     scanner: &'a Scanner,
     source: &'a Snapshot,
     plan: &'a Plan,
@@ -118,7 +118,7 @@ struct Judge<'a> {
 }
 
 impl<'a> Judge<'a> {
-    fn new(scanner: &'a Scanner, source: &'a Snapshot, plan: &'a Plan) -> Result<Self> {
+    pub fn new(scanner: &'a Scanner, source: &'a Snapshot, plan: &'a Plan) -> Result<Self> {
         let globs = |patterns: &[String], place: &str| {
             Globs::new(patterns).map_err(|error| Error::Usage(format!("{place}: {error:#}")))
         };

@@ -4,6 +4,7 @@ use std::collections::BTreeSet;
 
 use crate::checkout::{Scanner, Snapshot, git};
 use crate::error::{Error, Result};
+use crate::evidence;
 
 pub struct History {
     pub base: String,
@@ -31,6 +32,7 @@ impl History {
         // Submodules are compared by their commit, and show in the diff when they are dirty.
         let in_submodule = |name: &str| name.match_indices('/').any(|(end, _)| scanner.is_tracked(&name[..end]));
         let untracked = source.0.keys().filter(|name| !scanner.is_tracked(name) && !in_submodule(name));
+        let tracked = tracked.filter(|name| source.0.contains_key(name) || !evidence::is_output(root, name));
         let changed = tracked.chain(untracked.cloned()).collect();
 
         let log =

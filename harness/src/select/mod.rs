@@ -102,6 +102,11 @@ fn is_named(case: &Case, criteria: &Criteria) -> bool {
         || criteria.tags.iter().any(|tag| case.tags.contains(tag))
 }
 
+/// Finds the malformed globs that only `--changed` would otherwise come across.
+pub fn check_rules(project: &Arc<Project>, plan: &Plan) -> Result<()> {
+    changed::Judge::new(&Scanner::new(project.clone()), &Default::default(), plan).map(drop)
+}
+
 pub fn plan_fingerprint(mut ids: Vec<&str>) -> String {
     ids.sort_unstable();
     fingerprint(ids)

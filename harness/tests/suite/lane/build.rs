@@ -79,6 +79,7 @@ fn a_failed_build_shows_its_output_and_leaves_no_green_report() {
     rig.append("build.sh", "echo 'type error in App' >&2; exit 7\n");
     rig.run("run").exits(3).says("type error in App");
     assert_eq!(rig.report()["status"], "error");
+    assert_eq!(rig.sh("grep -rl 'type error' evidence").output, "", "a build's output may hold secrets");
     assert_eq!(rig.statuses(), ["a@desktop not-run"]);
     rig.write("build.sh", &good);
     assert_eq!(builds_after(&rig, "backlot build"), 1, "the failed build may have left dist half written");

@@ -152,3 +152,35 @@ fn a_long_temporary_path_and_a_chatty_browser_do_no_harm() {
     let long = rig.path(&format!("../{}", "t".repeat(120))).display().to_string();
     rig.sh(&format!("mkdir {long} && TMPDIR={long} backlot run && rmdir {long}")).exits(0);
 }
+
+#[test]
+fn a_stalled_run_has_a_heartbeat_and_yields_to_a_signal() {
+    let rig = Rig::new(&[("a", PASSES)]);
+    rig.sh("touch ../hold-build ../hold-browser").exits(0);
+    let run = rig.start("run");
+    rig.await_event("heartbeat");
+    run.signal("TERM");
+    run.wait().exits(143).says("the build is still running after");
+    assert_eq!(rig.statuses(), ["a@desktop not-run"]);
+    until("the browser's end", || !is_alive(rig.launched("browser")[0]));
+}
+
+#[cfg(target_os = "linux")]
+#[test]
+fn a_browser_that_goes_during_the_capture_hides_no_failure() {
+    let rig = Rig::new(&[("a", FAILS), ("b", PASSES)]);
+    // Chromium exits when its input closes, which `sed` does at the request for a screenshot.
+    rig.edit("../chromium", "\nexec", "\nsed -zu /Page.captureScreenshot/Q <&3 | exec 3<&0");
+    rig.run("run --workers 1").exits(1).says("text: Goodbye").says("note      no screenshot");
+    assert_eq!(rig.statuses(), ["a@desktop failed", "b@desktop passed"]);
+    assert_eq!(rig.report()["cases"][0]["error"]["kind"], "step");
+    assert!(rig.has("evidence/cases/a@desktop/traffic.jsonl"));
+}
+
+#[test]
+fn a_tab_in_the_background_is_captured() {
+    let rig =
+        Rig::new(&[("a", "steps:\n  - open: /\n  - eval: \"void open('/')\"\n  - expect: {js: 'false', in: 0s}\n")]);
+    rig.run("run").exits(1).says("scenarios/a.yaml:4");
+    assert!(rig.has("evidence/cases/a@desktop/failure.png"));
+}

@@ -1,4 +1,4 @@
-use super::rig::{PASSES, Rig};
+use super::rig::{FAILS, PASSES, Rig};
 
 #[test]
 fn the_report_names_what_was_tested() {
@@ -65,4 +65,14 @@ fn ref_runs_a_commit_and_leaves_the_working_tree_alone() {
 
     rig.run("run --ref no-such-branch").exits(2).says("names no commit");
     assert_eq!(rig.report()["status"], "error");
+}
+
+#[test]
+fn evidence_that_was_committed_by_mistake_is_not_source() {
+    let rig = Rig::new(&[("a", FAILS)]);
+    rig.run("run --evidence out").exits(1);
+    rig.write("scenarios/a.yaml", PASSES);
+    rig.commit("with the evidence");
+    rig.run("run --evidence out").exits(0).says("dist is up to date");
+    assert_eq!(rig.run("list --changed HEAD").output, "");
 }

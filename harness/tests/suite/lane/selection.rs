@@ -140,6 +140,9 @@ fn rules_and_marks_come_from_the_base() {
     {
         assert_eq!(rig.run(&format!("list {args}")).exits(0).output.contains("soak@"), listed, "{args}");
     }
+    rig.write("scenarios/typo.yaml", &format!("paths: ['server/[']\n{PASSES}"));
+    rig.run("check").exits(2).says("scenarios/typo.yaml: `server/[` is not a glob");
+    rig.remove("scenarios/typo.yaml");
     rig.run("list --tag slwo").exits(2).says("did you mean `slow`");
 
     rig.commit("Tidy up\n\nCI: full");
