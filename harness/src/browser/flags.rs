@@ -93,7 +93,8 @@ pub fn flags(launch: &Launch<'_>, profile: &std::path::Path) -> Vec<String> {
         format!("--user-data-dir={}", profile.display()),
         format!("--host-resolver-rules=MAP * 127.0.0.1:{}", launch.port),
         format!("--ignore-certificate-errors-spki-list={}", launch.trusted_key),
-        format!("--blink-settings={}", BLINK_SETTINGS.join(",")),
+        // The protocol's `captureBeyondViewport` would resize the page to 1x1 and switch touch off for good.
+        format!("--blink-settings={},mainFrameClipsContent={}", BLINK_SETTINGS.join(","), !launch.whole_pages),
         format!("--disable-features={}", DISABLED_FEATURES.join(",")),
         format!("--enable-features={}", ENABLED_FEATURES.join(",")),
     ]);

@@ -24,6 +24,8 @@ const STDERR_LINES: usize = 12;
 pub struct Launch<'a> {
     pub program: &'a Path,
     pub headed: bool,
+    /// Whether to paint what lies outside the viewport too, which slows down the frames of a long page.
+    pub whole_pages: bool,
     /// Every connection that the browser makes, to any host, arrives at this loopback port.
     pub port: u16,
     /// The hash of the key that the listener there presents.

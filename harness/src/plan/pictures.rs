@@ -5,6 +5,7 @@ use std::collections::{HashMap, HashSet};
 use super::{Case, Loader};
 use crate::baseline::BaselineName;
 use crate::error::Problem;
+use crate::scenario::capture::Area;
 use crate::scenario::film::Output;
 use crate::scenario::{Action, Clock, Step};
 use crate::source::suggest;
@@ -15,6 +16,14 @@ impl Case {
         self.steps.iter().filter_map(|step| match &step.action {
             Action::Screenshot(screenshot) => Some((step, self.baseline(&screenshot.name))),
             _ => None,
+        })
+    }
+
+    pub fn may_picture_beyond_viewport(&self) -> bool {
+        self.steps.iter().any(|step| match &step.action {
+            Action::Screenshot(screenshot) => !matches!(screenshot.area(), Area::Viewport),
+            Action::Still(still) => !matches!(still.area(), Area::Viewport),
+            _ => false,
         })
     }
 

@@ -74,6 +74,11 @@ impl Terminal {
                 say(format_args!("\n{}", self.failure(case)));
             }
         }
+        for case in report.cases.iter().filter(|case| case.status == Status::Passed) {
+            for note in case.attempts.iter().take(1).flat_map(|attempt| &attempt.notes) {
+                say(format_args!("{YELLOW}note:{YELLOW:#} {}: {}", line(&case.id), line(note)));
+            }
+        }
         // The caller prints the error that ended the run.
         if report.status == Verdict::Error {
             return;

@@ -30,6 +30,8 @@ pub struct Worker {
     server: Server,
     observer: Arc<Observer>,
     condition: Condition,
+    /// See [`Launch::whole_pages`]. Once a case has needed it, it stays on.
+    whole_pages: bool,
     /// Launch time that no case has reported yet.
     launch_ms: f64,
 }
@@ -45,15 +47,26 @@ enum Condition {
 
 impl Worker {
     pub async fn launch(stage: &Arc<Stage>) -> Result<Self> {
+        Self::launch_painting(stage, false).await
+    }
+
+    async fn launch_painting(stage: &Arc<Stage>, whole_pages: bool) -> Result<Self> {
         let started = Instant::now();
         let server = Server::start(stage.identity.clone()).await?;
         let observer = Arc::new(Observer::default());
         let (headed, trusted_key) = (stage.options.headed, &*stage.identity.key_hash);
-        let launch = Launch { program: &stage.browser, headed, port: server.port, trusted_key };
+        let launch = Launch { program: &stage.browser, headed, whole_pages, port: server.port, trusted_key };
         let browser = Browser::launch(launch, observer.clone()).await?;
         stage.project.baselines.check_browser(&browser.version)?;
-        let mut worker =
-            Self { stage: stage.clone(), browser, server, observer, condition: Condition::Fresh, launch_ms: 0.0 };
+        let mut worker = Self {
+            stage: stage.clone(),
+            browser,
+            server,
+            observer,
+            condition: Condition::Fresh,
+            whole_pages,
+            launch_ms: 0.0,
+        };
         within_limit(worker.open_first_pages()).await.context("the browser did not open a page")?;
         worker.launch_ms = started.elapsed().as_secs_f64() * 1000.0;
         Ok(worker)
@@ -75,12 +88,15 @@ impl Worker {
     pub async fn run_measured(&mut self, case: &Arc<Case>, measure: bool) -> Result<Outcome> {
         let case = &self.stage.options.purpose.adapt(case);
         let started = Instant::now();
+        if !self.whole_pages && case.may_picture_beyond_viewport() {
+            (self.whole_pages, self.condition) = (true, Condition::NeedsBrowser);
+        }
         // Whatever stops this halfway leaves the browser in a state that nobody knows.
         let condition = std::mem::replace(&mut self.condition, Condition::NeedsBrowser);
         let tab = match within_limit(self.reset(case, condition)).await {
             Ok(tab) => tab,
             Err(_) => {
-                let new = Self::launch(&self.stage).await?;
+                let new = Self::launch_painting(&self.stage, self.whole_pages).await?;
                 std::mem::replace(self, new).close().await?;
                 self.condition = Condition::NeedsBrowser;
                 within_limit(self.reset(case, Condition::Fresh)).await.context("cannot prepare the browser")?

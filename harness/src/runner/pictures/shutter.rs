@@ -32,7 +32,6 @@ pub struct Framing {
     /// Screen points for each CSS pixel: below 1 when a phone zooms out to fit a wide page.
     zoom: f64,
     pub is_viewport: bool,
-    beyond_viewport: bool,
 }
 
 impl Framing {
@@ -151,11 +150,7 @@ impl Play<'_> {
             None if full_page => whole_pixels_within(page, page),
             None => view,
         };
-        let beyond_viewport = clip.x < view.x.floor()
-            || clip.y < view.y.floor()
-            || clip.x + clip.width > (view.x + view.width).ceil()
-            || clip.y + clip.height > (view.y + view.height).ceil();
-        Ok(Framing { clip, scroll, zoom, is_viewport: element.is_none() && !full_page, beyond_viewport })
+        Ok(Framing { clip, scroll, zoom, is_viewport: element.is_none() && !full_page })
     }
 
     /// A PNG with `scale` pixels for each point of the screen.
@@ -164,9 +159,10 @@ impl Play<'_> {
         let Rect { x, y, width, height } = framing.clip;
         let [across, down] = [width, height].map(|side| (side * framing.zoom * scale).round() as u32);
         let size = Size::checked(across, down).map_err(|error| Halt::step(error.to_string()))?;
-        let mut params = json!({"optimizeForSpeed": true, "captureBeyondViewport": framing.beyond_viewport});
+        let mut params = json!({"optimizeForSpeed": true});
         let factor = scale / self.case.device.scale;
-        if framing.clip_is_needed(factor) {
+        // A clip makes the browser resize its surface, which costs frames.
+        if !framing.is_viewport || factor != 1.0 {
             params["clip"] = json!({"x": x, "y": y, "width": width, "height": height, "scale": framing.zoom * factor});
         }
         self.ask_every_frame("styleCaret", &json!(caret)).await?;
@@ -197,13 +193,6 @@ impl Play<'_> {
         let boxes: Vec<Rect> =
             serde_json::from_value(self.call_page("everyBox", &json!(locators)).await?).unwrap_or_default();
         Ok(boxes.into_iter().map(|bounds| framing.to_picture(bounds, scale)).collect())
-    }
-}
-
-impl Framing {
-    /// A clip makes the browser resize its surface, which costs frames.
-    fn clip_is_needed(self, scale_factor: f64) -> bool {
-        !self.is_viewport || scale_factor != 1.0
     }
 }
 
