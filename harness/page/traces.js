@@ -76,6 +76,9 @@ api.retire = () => {
   location.replace("about:blank");
 };
 
+/** @param {string} url */
+api.replacePage = (url) => location.replace(url);
+
 api.silence = () => {
   retired = true;
   // Listening for these any earlier would slow every navigation.

@@ -117,10 +117,11 @@ function trackStorageWork() {
     });
   }
 
+  trackPromises("LockManager", "query");
   // A lock may stay taken for good. One trip to the browser is enough for a free one to be granted.
   wrap(scope.LockManager?.prototype, "request", (original, self, args) => {
     const result = original.apply(self, args);
-    awaitWork(self.query(), "LockManager.request").catch(() => {});
+    self.query().catch(() => {});
     return result;
   });
 }

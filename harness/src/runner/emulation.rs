@@ -10,6 +10,9 @@ use crate::scenario::Clock;
 /// Parameters by method. Every case gives every method, so applying one set undoes the one before.
 pub type Overrides = IndexMap<&'static str, Value>;
 
+/// The one exception. Turning it off leaves a tab with no pointer at all, so a mouse after it needs a new tab.
+pub const TOUCH: &str = "Emulation.setTouchEmulationEnabled";
+
 pub fn for_case(case: &Case, browser_agent: &str) -> Overrides {
     let emulation = &case.emulation;
     let locale = emulation.locale.as_deref().unwrap_or("en-US");
@@ -40,11 +43,12 @@ pub fn screen(device: &Device) -> Overrides {
         "width": width, "height": height, "screenWidth": width, "screenHeight": height,
         "deviceScaleFactor": scale, "mobile": touch, "screenOrientation": {"type": orientation, "angle": angle},
     });
-    Overrides::from([
+    let mut overrides = Overrides::from([
         ("Emulation.setDeviceMetricsOverride", metrics),
-        ("Emulation.setTouchEmulationEnabled", json!({"enabled": touch, "maxTouchPoints": 5})),
         ("Emulation.setSafeAreaInsetsOverride", json!({"insets": safe_area})),
-    ])
+    ]);
+    overrides.extend(touch.then(|| (TOUCH, json!({"enabled": true, "maxTouchPoints": 5}))));
+    overrides
 }
 
 pub fn connection(online: bool) -> (&'static str, Value) {

@@ -21,6 +21,8 @@ pub struct Loads {
     open: HashMap<String, Load>,
     /// Announced, but not yet visible as a load or a realm.
     expected: Vec<(Expected, Instant)>,
+    /// The network error of each frame whose last navigation ended in one.
+    pub unreachable: HashMap<String, String>,
 }
 
 struct Load {
@@ -108,6 +110,11 @@ impl Loads {
             "Network.loadingFailed" | "Network.webSocketClosed" => {
                 let Some(load) = self.open.remove(id) else { return false };
                 traffic.inspect(|traffic| load.check_guard(params, traffic));
+                // An error status with no body is the session's to send.
+                let error = params.text("errorText");
+                if load.kind == "Document" && params["canceled"] != true && !error.ends_with("RESPONSE_CODE_FAILURE") {
+                    self.unreachable.insert(load.frame, error.to_owned());
+                }
                 self.expect(Expected::Abort { url: load.url });
             }
             "Page.frameRequestedNavigation" if params["disposition"] == "currentTab" => {
@@ -141,6 +148,7 @@ impl Loads {
 
     pub fn expect_navigation(&mut self, frame: &str) {
         self.navigation_moved_on(frame);
+        self.unreachable.remove(frame);
         self.expect(Expected::Navigation { frame: frame.to_owned() });
     }
 
@@ -204,6 +212,9 @@ impl Loads {
         });
         let is_parked = |what: &Expected| match what {
             Expected::Worker(worker) => waiting.contains_key(session_url(&worker.url)),
+            Expected::Realm { target } => {
+                self.open.get(target).is_some_and(|script| waiting.contains_key(&*script.url))
+            }
             _ => false,
         };
         if let Some((what, until)) = self.expected.iter().find(|(what, _)| !is_parked(what)) {

@@ -73,18 +73,17 @@ fn in_target(scene: &mut Scene, cdp: &Cdp, kind: Kind, event: Event<'_>) -> bool
     match method {
         "Runtime.executionContextCreated" => {
             let (context, target) = (&params["context"], &mut scene.targets[session]);
-            if kind == Kind::Tab && context["auxData"]["isDefault"] != true {
+            if kind != Kind::Tab || context["auxData"]["isDefault"] != true {
                 return false;
             }
-            let frame = context["auxData"]["frameId"].as_str().unwrap_or(&target.id).to_owned();
-            target.realms.insert(frame, context["id"].as_u64().unwrap_or_default());
+            target.realms.insert(context["auxData"].text("frameId").to_owned(), context["id"].as_u64());
             scene.loads.realm_started(&target.id);
-            scene.touched.context |=
-                kind == Kind::Tab && context.text("origin").starts_with("http") && context["origin"] != ORIGIN;
+            scene.touched.context |= context.text("origin").starts_with("http") && context["origin"] != ORIGIN;
         }
         "Runtime.executionContextDestroyed" => {
-            scene.targets[session].realms.retain(|_, context| params["executionContextId"] != *context);
+            scene.targets[session].realms.retain(|_, context| params["executionContextId"].as_u64() != *context);
         }
+        "Debugger.paused" if params["reason"] == "instrumentation" => scene.start_worker(cdp, session),
         "Runtime.executionContextsCleared" => scene.targets[session].realms.clear(),
         "Runtime.bindingCalled" => {
             return serde_json::from_str(params.text("payload")).is_ok_and(|told| hear(scene, told));

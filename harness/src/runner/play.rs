@@ -37,6 +37,8 @@ pub struct Play<'a> {
     pub next_timer: Option<Millis>,
     /// Counts steps begun, which tells the page one action from the next.
     pub actions: usize,
+    /// Whether the first tab has left the empty page on which a case begins.
+    pub has_opened: bool,
     /// Requests and socket messages that an `expect` has taken, by exchange and index.
     pub taken: HashSet<(usize, usize)>,
     pub records: Vec<StepRecord>,

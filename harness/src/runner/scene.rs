@@ -56,8 +56,8 @@ pub struct Target {
     /// For a tab, also the id of its main frame.
     pub id: String,
     pub url: String,
-    /// Execution contexts by frame. A worker has one, under its own id.
-    pub realms: IndexMap<String, u64>,
+    /// Execution contexts by frame. A worker has only one, which needs no naming.
+    pub realms: IndexMap<String, Option<u64>>,
     start_scripts: Vec<Pending>,
 }
 
@@ -65,14 +65,16 @@ pub struct Target {
 #[derive(Debug, Clone, PartialEq)]
 pub struct Realm {
     pub session: String,
-    pub context: u64,
+    pub context: Option<u64>,
 }
 
 impl Realm {
     pub fn call(&self, cdp: &Cdp, function: &str, argument: &Value) -> Pending {
         let expression = page_script::call(function, argument);
-        let params =
-            json!({"expression": expression, "contextId": self.context, "awaitPromise": true, "returnByValue": true});
+        let mut params = json!({"expression": expression, "awaitPromise": true, "returnByValue": true});
+        if let Some(context) = self.context {
+            params["contextId"] = context.into();
+        }
         cdp.call(&self.session, "Runtime.evaluate", params)
     }
 }
@@ -141,16 +143,25 @@ impl Scene {
                 self.targets[session].set_start_script(cdp, session, Some(&begin));
             }
         } else {
-            // A blob's URL is random.
-            let script = if target.url.starts_with("blob:") { "blob" } else { &target.url };
-            let ordinal = self.workers_started.entry(script.to_owned()).and_modify(|count| *count += 1).or_default();
-            let seed = format!("{script} {ordinal}");
-            send(
-                "Runtime.evaluate",
-                json!({"expression": format!("{};{}", *page_script::FOR_WORKERS, self.start(&seed))}),
-            );
+            // A worker gets most of its globals only once its script has arrived, so stop again at its first line.
+            send("Debugger.enable", json!({"maxScriptsCacheSize": 0}));
+            send("Debugger.setInstrumentationBreakpoint", json!({"instrumentation": "beforeScriptExecution"}));
         }
         send("Runtime.runIfWaitingForDebugger", json!({}));
+    }
+
+    /// Gives a worker that is paused at its first line the page scripts, and lets it run.
+    pub fn start_worker(&mut self, cdp: &Cdp, session: &str) {
+        let target = &mut self.targets[session];
+        target.realms.insert(target.id.clone(), None);
+        self.loads.realm_started(&target.id);
+        // A blob's URL is random.
+        let script = if target.url.starts_with("blob:") { "blob" } else { &target.url };
+        let ordinal = self.workers_started.entry(script.to_owned()).and_modify(|count| *count += 1).or_default();
+        let seed = format!("{script} {ordinal}");
+        let expression = format!("{};{}", *page_script::FOR_WORKERS, self.start(&seed));
+        cdp.call(session, "Runtime.evaluate", json!({"expression": expression, "disableBreaks": true}));
+        cdp.call(session, "Debugger.disable", json!({}));
     }
 
     /// A new document reads the time before it can be asked anything, so each tab is told in advance.

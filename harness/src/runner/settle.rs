@@ -199,6 +199,9 @@ impl Play<'_> {
             };
             unanswered.retain(|(waiting, _)| *waiting != realm);
             match reply.map(evaluated) {
+                Ok(Ok(Value::Null)) if realm.context.is_none() => {
+                    return Err(Halt::step("Backlot's page script did not start in a worker"));
+                }
                 Ok(Ok(status)) => round.add(serde_json::from_value(status).unwrap_or_default(), several),
                 Ok(Err(thrown)) => return Err(Halt::step(format!("Backlot's page script failed: {thrown}"))),
                 // The realm went away in the meantime.

@@ -20,7 +20,7 @@ pub struct Patience {
     span: spec::Duration,
     deadline: Millis,
     pub last_chance: Duration,
-    gives_up_at: Option<Instant>,
+    ran_out_at: Option<Instant>,
 }
 
 impl Patience {
@@ -41,7 +41,8 @@ impl Patience {
 impl Play<'_> {
     pub fn patience(&self, given: Option<spec::Duration>) -> Patience {
         let span = given.unwrap_or(self.settings.wait);
-        Patience { span, deadline: self.journal.now() + span.0, last_chance: LAST_CHANCE, gives_up_at: None }
+        let last_chance = if span.0 == 0 { Duration::ZERO } else { LAST_CHANCE };
+        Patience { span, deadline: self.journal.now() + span.0, last_chance, ran_out_at: None }
     }
 
     /// Jumps to the next timer, after which the caller settles and checks again. False when time is up.
@@ -53,9 +54,9 @@ impl Play<'_> {
         } else if now < patience.deadline {
             Instant::now() + REAL_CLOCK_LOOK
         } else {
-            *patience.gives_up_at.get_or_insert(Instant::now() + patience.last_chance)
+            *patience.ran_out_at.get_or_insert_with(Instant::now) + patience.last_chance
         };
-        if patience.is_none() || Instant::now() >= look_again {
+        if Instant::now() >= look_again {
             return Ok(false);
         }
         changed_or(&mut self.journal.activity(), look_again).await;

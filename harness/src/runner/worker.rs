@@ -8,11 +8,11 @@ use backlot_transport::spec::SessionSpec;
 use futures::future::try_join_all;
 use serde_json::json;
 
-use super::Stage;
 use super::loads::Loads;
 use super::observer::{Observer, evaluated};
 use super::play::{Play, is_allowed};
 use super::scene::{Realm, Scene};
+use super::{Stage, emulation};
 use crate::browser::cdp::{BROWSER, Cdp, Fields, Pending};
 use crate::browser::{Browser, Launch};
 use crate::error::Result;
@@ -194,9 +194,11 @@ impl Worker {
     async fn reset(&self, case: &Case, condition: Condition) -> anyhow::Result<String> {
         let cdp = self.cdp();
         let gone = || anyhow!("the page is gone");
+        let loses_touch = !case.device.touch && self.observer.scene().overrides.contains_key(emulation::TOUCH);
         match condition {
             Condition::NeedsBrowser => return Err(gone()),
             Condition::NeedsContext => self.open_context().await?,
+            Condition::NeedsBlankPage if loses_touch => self.open_context().await?,
             Condition::NeedsBlankPage => {
                 let old = self.first_realm().ok_or_else(gone)?;
                 self.observer.scene().refresh_start_scripts(cdp);
@@ -252,6 +254,7 @@ impl Worker {
             browser: &self.browser,
             next_timer: None,
             actions: 0,
+            has_opened: false,
             taken: Default::default(),
             records: Vec::new(),
             attachments: Default::default(),

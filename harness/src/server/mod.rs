@@ -166,7 +166,10 @@ async fn route(request: Request, secure: bool, shared: Arc<Shared>) -> Result<Re
         return Ok(shared.backstage.respond(request, &shared.link).await);
     }
     if host == OWN_HOST && path == BLANK_PATH {
-        return Ok(axum::response::Html(r#"<link rel="icon" href="data:,">"#).into_response());
+        return Ok(axum::response::Html(
+            r#"<meta name="referrer" content="no-referrer"><link rel="icon" href="data:,">"#,
+        )
+        .into_response());
     }
     let Some(traffic) = shared.link.traffic() else { return Ok(StatusCode::SERVICE_UNAVAILABLE.into_response()) };
     let is_socket = request.headers().contains_key(header::SEC_WEBSOCKET_KEY);

@@ -1,19 +1,28 @@
 //! `open` and `reload`. They end when the page is idle, which may be before or long after `load`.
 
 use futures::FutureExt;
-use serde_json::{Value, json};
+use serde_json::json;
 
-use crate::browser::cdp::Fields;
+use crate::browser::cdp::Pending;
 use crate::runner::play::{Halt, Play};
 use crate::server::ORIGIN;
 
 impl Play<'_> {
     pub async fn open(&mut self, path: &str) -> Result<(), Halt> {
-        self.navigate("Page.navigate", json!({"url": self.url_of(path)})).await
+        let url = self.url_of(path);
+        if std::mem::replace(&mut self.has_opened, true) {
+            return self.navigate(|play| Some(play.send("Page.navigate", json!({"url": url})))).await;
+        }
+        // The empty page gives up its place, so that history begins with the app as it does in a new tab.
+        self.navigate(|play| {
+            play.main_realm()?.call(play.cdp, "replacePage", &json!(url));
+            None
+        })
+        .await
     }
 
     pub async fn reload(&mut self) -> Result<(), Halt> {
-        self.navigate("Page.reload", json!({})).await
+        self.navigate(|play| Some(play.send("Page.reload", json!({})))).await
     }
 
     /// A path is under the client's base, whether or not it says so.
@@ -25,24 +34,24 @@ impl Play<'_> {
         format!("{ORIGIN}{base}{}", path.strip_prefix(base).unwrap_or(path.trim_start_matches('/')))
     }
 
-    pub async fn navigate(&mut self, method: &str, params: Value) -> Result<(), Halt> {
-        let reply = {
+    /// Settles on whatever `start` brings about. Its reply is not awaited: the session may hold the document back.
+    pub async fn navigate(&mut self, start: impl FnOnce(&Self) -> Option<Pending>) -> Result<(), Halt> {
+        let frame = {
             let scene = &mut *self.observer.scene();
-            let tab = scene.targets.get(&self.tab).ok_or_else(|| Halt::step("the tab has closed"))?;
-            scene.loads.expect_navigation(&tab.id);
+            let frame = scene.targets.get(&self.tab).ok_or_else(|| Halt::step("the tab has closed"))?.id.clone();
+            scene.loads.expect_navigation(&frame);
             scene.refresh_start_scripts(self.cdp);
-            self.send(method, params)
+            frame
         };
+        let reply = start(self);
         let settle_before = self.phases.settle;
         self.settle_after_action().await?;
         self.phases.load += std::mem::replace(&mut self.phases.settle, settle_before) - settle_before;
 
-        // There is no reply yet if the session holds the document back.
-        let reply = reply.now_or_never().transpose()?.unwrap_or_default();
-        match reply.text("errorText") {
-            // A script that moves on at once aborts the load, and an error status is the session's to send.
-            "" | "net::ERR_ABORTED" | "net::ERR_HTTP_RESPONSE_CODE_FAILURE" => Ok(()),
-            error => Err(Halt::step(format!("the page did not load: {error}"))),
+        reply.and_then(FutureExt::now_or_never).transpose()?;
+        match self.observer.scene().loads.unreachable.remove(&frame) {
+            Some(error) => Err(Halt::step(format!("the page did not load: {error}"))),
+            None => Ok(()),
         }
     }
 }

@@ -28,8 +28,12 @@ impl Play<'_> {
     }
 
     async fn tap_at(&mut self, point: Point) -> Result<(), Halt> {
-        let events =
-            [json!({"type": "touchStart", "touchPoints": [point]}), json!({"type": "touchEnd", "touchPoints": []})];
+        // Steps follow each other within milliseconds, which the browser would take for a double tap.
+        let timestamp = std::time::UNIX_EPOCH.elapsed().unwrap_or_default().as_secs_f64() + self.actions as f64;
+        let events = [
+            json!({"type": "touchStart", "touchPoints": [point], "timestamp": timestamp}),
+            json!({"type": "touchEnd", "touchPoints": [], "timestamp": timestamp}),
+        ];
         self.deliver(events.map(|event| self.send("Input.dispatchTouchEvent", event))).await
     }
 }

@@ -45,13 +45,15 @@ impl Play<'_> {
             reply => evaluated(reply?).map_err(Halt::step)?,
         };
         let mut settled = false;
+        // A promise may wait on real work that nothing tracks.
+        let last_chance = std::mem::replace(&mut patience.last_chance, self.real_limit());
         while answer["pending"] == true {
-            patience.last_chance = self.real_limit();
             if std::mem::replace(&mut settled, true) && !self.wait(patience).await? {
                 return Err(patience.exhausted("the script's promise is still pending"));
             }
             answer = self.ask("scriptResult", &Value::Null).await?;
         }
+        patience.last_chance = last_chance;
         match serde_json::from_value(answer).unwrap_or_default() {
             Some(ScriptResult { error: Some(error), .. }) => Err(Halt::step(error)),
             result => Ok(result),
