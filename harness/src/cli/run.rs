@@ -78,7 +78,7 @@ pub async fn execute(args: Args, global: &Global) -> Result<u8> {
                 .ok_or_else(|| Error::Usage(format!("there is no report in {}", options.evidence.display())))?,
         };
         if last.failures().next().is_none() {
-            say("No case failed in that run");
+            say(format_args!("No case failed in that run, which ended as {}", last.status.name()));
             // A run that was stopped, or never started, has no failures either.
             return Ok(u8::from(last.status != Verdict::Passed));
         }

@@ -73,10 +73,11 @@ impl Recorder {
     /// Takes in the first attempt at each case. One that failed stopped early, so its reach stays unknown.
     pub fn record(&mut self, case: &Case, outcome: &Outcome) {
         let Some(executed) = outcome.executed.as_ref().filter(|_| self.seen.insert(case.id.clone())) else { return };
-        let mut known = outcome.failure.is_none() && !executed.partial;
+        let mut known = outcome.failure.is_none() && !executed.partial && !loaded_worklet(outcome);
         let (mut lines, mut called) = (HashSet::new(), BTreeSet::new());
         for script in &executed.scripts {
-            known &= !script.url.starts_with("blob:");
+            // A script that was made from a string may hold any file's code.
+            known &= !script.url.starts_with("blob:") && !script.url.starts_with("data:");
             let Some((path, traced)) =
                 self.path_of(case, &script.url).and_then(|path| self.scripts.get_key_value(&path))
             else {
@@ -116,6 +117,12 @@ impl Recorder {
         let url = url::Url::parse(url).ok()?;
         Some(paths::normalize(&client.dist.join(bundle::decode(url.path()).strip_prefix(&client.base)?)))
     }
+}
+
+/// V8's profiler does not reach into worklets.
+fn loaded_worklet(outcome: &Outcome) -> bool {
+    let mut headers = outcome.traffic.iter().flat_map(|request| &request.request_headers);
+    headers.any(|(name, value)| name == "sec-fetch-dest" && value.ends_with("worklet"))
 }
 
 fn outline(reach: &mut Reach, bundle: &Bundle, script: &Script) {

@@ -32,9 +32,10 @@ pub fn save_reports(folder: &mut Folder, report: &Report) -> anyhow::Result<()> 
     folder.write("report.json", (serde_json::to_string_pretty(report)? + "\n").as_bytes())
 }
 
-/// The report of the last run in a folder. One that was killed wrote none, so its log stands in.
+/// The report of the last run in a folder. One that was killed wrote none, or half of one, so its log stands in.
 pub fn last_report(folder: &Path) -> Result<Option<Report>> {
-    if folder.join("report.json").exists() {
+    let is_whole = |bytes: Vec<u8>| serde_json::from_slice::<serde::de::IgnoredAny>(&bytes).is_ok();
+    if std::fs::read(folder.join("report.json")).is_ok_and(is_whole) {
         return Report::read(folder).map(Some);
     }
     let Ok(log) = std::fs::read(folder.join(EVENTS)) else { return Ok(None) };

@@ -105,3 +105,13 @@ fn a_full_disk_hides_no_failure_and_leaves_no_verdict() {
     assert!(!rig.sh("trap '' XFSZ; ulimit -S -f 2; backlot run b").exits(3).output.contains("PASSED"));
     rig.run("run b").exits(0);
 }
+
+#[test]
+fn a_report_that_a_kill_cut_short_loses_no_failure_and_blocks_no_run() {
+    let rig = Rig::new(&[("a", FAILS), ("b", PASSES)]);
+    rig.run("run").exits(1);
+    rig.write("evidence/report.json", &rig.read("evidence/report.json")[..100]);
+    rig.append("evidence/backlot-files.txt", "- report.json\n");
+    rig.run("run --failed").exits(1);
+    assert_eq!(rig.statuses(), ["a@desktop failed"]);
+}

@@ -1,4 +1,5 @@
 //! Everything around the running of single cases: the build, reports, selection, shards and processes.
+#![cfg(unix)]
 
 mod build;
 mod evidence;

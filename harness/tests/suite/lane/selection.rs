@@ -172,3 +172,21 @@ fn lcov_counts_cases_by_line_and_the_floor_only_rises() {
     rig.append("build.sh", "rm dist/*.map\n");
     rig.run("run --coverage").exits(1).says("no script in dist has a source map");
 }
+
+#[test]
+fn a_case_that_runs_code_out_of_sight_is_always_selected() {
+    let rig = shop();
+    rig.append("build.sh", "echo 'self.made = 1' >dist/unmapped.js\n");
+    for (name, script) in [
+        ("blob", "import(URL.createObjectURL(new Blob([''], {type: 'text/javascript'})))"),
+        ("unmapped", "import('/unmapped.js')"),
+        ("worklet", "CSS.paintWorklet.addModule('/empty.js')"),
+    ] {
+        rig.write(&format!("scenarios/{name}.yaml"), &format!("{PASSES}  - eval: \"{script}.then(() => 0)\"\n"));
+    }
+    rig.append("build.sh", ": >dist/empty.js\n");
+    rig.write("scenarios/failing.yaml", super::rig::FAILS);
+    rig.commit("more");
+    rig.run("run --coverage").exits(1).says("6 passed, 1 failed");
+    assert_eq!(selected_by(&rig, &edit_in("cart")), "blob cart failing unmapped worklet");
+}
