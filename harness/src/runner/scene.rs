@@ -120,7 +120,8 @@ impl Scene {
         send("Network.enable", json!({"maxTotalBufferSize": 0, "maxResourceBufferSize": 0, "maxPostDataSize": 1}));
         // A cache would outlive the case, and makes a request queue unseen behind a held one for the same URL.
         send("Network.setCacheDisabled", json!({"cacheDisabled": true}));
-        let workers = json!([{"type": "worker"}]);
+        // A worklet waits at its start too, and would wait for ever if nobody attached to let it go.
+        let workers = json!([{"type": "worker"}, {"type": "worklet"}]);
         send(
             "Target.setAutoAttach",
             json!({"autoAttach": true, "waitForDebuggerOnStart": true, "flatten": true, "filter": workers}),

@@ -178,7 +178,7 @@ fn a_case_that_runs_code_out_of_sight_is_always_selected() {
     let rig = shop();
     rig.append("build.sh", "echo 'self.made = 1' >dist/unmapped.js\n");
     for (name, script) in [
-        ("blob", "import(URL.createObjectURL(new Blob([''], {type: 'text/javascript'})))"),
+        ("blob", "import(URL.createObjectURL(new Blob(['self.made = 1'], {type: 'text/javascript'})))"),
         ("unmapped", "import('/unmapped.js')"),
         ("worklet", "CSS.paintWorklet.addModule('/empty.js')"),
     ] {
