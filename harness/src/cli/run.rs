@@ -48,6 +48,9 @@ pub struct Args {
     /// Start no more cases after N failures
     #[arg(long, value_name = "N", value_parser = value_parser!(u32).range(1..))]
     max_failures: Option<u32>,
+    /// Keep the console, traffic and trace of passing cases too
+    #[arg(long)]
+    keep_logs: bool,
     /// Write lcov.info, check the coverage floor, and record the map that --changed selects by
     #[arg(long)]
     coverage: bool,
@@ -117,7 +120,7 @@ impl Args {
             max_failures: self.max_failures.map(|limit| limit as usize),
             shuffle: self.shuffle.map(|seed| seed.or(self.seed).unwrap_or_else(|| fastrand::u32(..1_000_000))),
             coverage: self.coverage,
-            keep_logs: false,
+            keep_logs: self.keep_logs,
             wait: self.wait,
             slots: self.slots,
             repeat_flags: config.collect(),
