@@ -67,11 +67,12 @@ const BLINK_SETTINGS: &[&str] = &[
 const DISABLED_FEATURES: &[&str] = &[
     // Holds the idle probe until the next frame after each input.
     "DeferRendererTasksAfterInput",
-    // These swap frames or processes on navigation, or keep spare ones.
+    // These swap frames or processes on navigation, keep spare ones, or carry state from one document to the next.
     "RenderDocument",
     "ProactivelySwapBrowsingInstance",
     "IsolateSandboxedIframes",
     "SpareRendererForSitePerProcess",
+    "StickyUserActivationAcrossSameOriginNavigation",
     "PaintHolding",
     "Prerender2",
     // These change or block requests on their way to the session.

@@ -106,9 +106,12 @@ impl Loads {
                 }
                 self.open.insert(id.to_owned(), Load::new(session, params, target));
             }
-            "Network.loadingFinished" => return self.open.remove(id).is_some(),
-            "Network.loadingFailed" | "Network.webSocketClosed" => {
+            "Network.loadingFinished" | "Network.loadingFailed" | "Network.webSocketClosed" => {
                 let Some(load) = self.open.remove(id) else { return false };
+                traffic.inspect(|traffic| load.check_image(traffic));
+                if method == "Network.loadingFinished" {
+                    return true;
+                }
                 traffic.inspect(|traffic| load.check_guard(params, traffic));
                 // An error status with no body is the session's to send.
                 let error = params.text("errorText");
@@ -301,6 +304,12 @@ impl Load {
         let until = self.progress + STALL;
         (!caught_up && !unwanted && until > now)
             .then(|| Busy { cause: format!("the rest of {}", self.url), until: Some(until) })
+    }
+
+    fn check_image(&self, traffic: &Traffic) {
+        // A favicon's type is `Other`.
+        let missing = traffic.ledger().missing_images.remove(&self.url).filter(|_| self.kind != "Other");
+        missing.into_iter().for_each(|fault| traffic.journal.raise(fault));
     }
 
     /// The server fails the case for most requests to other origins. This covers those that the browser

@@ -23,6 +23,9 @@ use crate::outcome::FailureKind;
 /// Headers about the connection and its framing, which only this server can know.
 const FRAMING: [&str; 4] = ["connection", "keep-alive", "transfer-encoding", "upgrade"];
 
+/// What DevTools asks of every page on localhost.
+const DEVTOOLS_PROBE: &str = "/.well-known/appspecific/com.chrome.devtools";
+
 pub async fn relay(request: Request, url: String, traffic: Arc<Traffic>) -> Result<Response, Cut> {
     let (parts, body) = request.into_parts();
     let body = Limited::new(body, MAX_RECEIVED).collect().await.map_err(|error| {
@@ -73,21 +76,19 @@ async fn from_dist(parts: &Parts, url: &str, id: usize, traffic: &Traffic) -> Re
         traffic.ledger().exchanges[id].record.answered_by = Some("dist".into());
         return response;
     }
-    if !is_browsers_own(parts) {
-        let base = &traffic.client.base;
-        let cause = match url.starts_with(base) {
-            true => "there is no such file in dist, and no route answers it".to_owned(),
-            false => format!("the client is served under {base}, and no route answers it"),
-        };
-        let message = format!("missing asset {url}: {cause}");
-        traffic.journal.raise(Fault::of_request(FailureKind::MissingAsset, parts.method.as_str(), url, message));
+    let base = &traffic.client.base;
+    let cause = match url.starts_with(base) {
+        true => "there is no such file in dist, and no route answers it".to_owned(),
+        false => format!("the client is served under {base}, and no route answers it"),
+    };
+    let message = format!("missing asset {url}: {cause}");
+    let fault = Fault::of_request(FailureKind::MissingAsset, parts.method.as_str(), url, message);
+    if parts.headers.get("sec-fetch-dest").is_some_and(|destination| destination == "image") {
+        traffic.ledger().missing_images.insert(url.to_owned(), fault);
+    } else if !url.starts_with(DEVTOOLS_PROBE) {
+        traffic.journal.raise(fault);
     }
     StatusCode::NOT_FOUND.into_response()
-}
-
-fn is_browsers_own(parts: &Parts) -> bool {
-    let path = parts.uri.path();
-    path == "/favicon.ico" || path.starts_with("/.well-known/appspecific/com.chrome.devtools")
 }
 
 fn stream_body(first: Bytes, ticket: Ticket) -> Body {

@@ -44,6 +44,8 @@ pub struct Ledger {
     offline: bool,
     received: usize,
     last_routed: Option<usize>,
+    /// By URL. Only the runner can tell a page's image from the browser's own request for a favicon.
+    pub missing_images: BTreeMap<String, Fault>,
     /// The answer to the last `Input::Read`.
     pub state_read: Option<Value>,
 }
@@ -239,6 +241,7 @@ impl Traffic {
             }
             Output::State { patch: Value::Array(operations) } => match ledger.last_routed {
                 Some(id) => ledger.exchanges[id].record.state_changes.extend(operations),
+                None if ledger.exchanges.is_empty() => {}
                 None => self.journal.log("debug", "session", format!("state: {}", Value::from(operations)), Vec::new()),
             },
             Output::Idle { .. } => ledger.last_routed = None,
