@@ -34,6 +34,6 @@ export function siteProject(folder, site, session = {}) {
   const dist = join(folder, "dist");
   cpSync(join(BENCH, "sites", site), dist, { recursive: true });
   write(join(folder, "session.yaml"), stringify(session));
-  write(join(folder, "backlot.toml"), '[client]\ndist = "dist"\n\n[run]\nsession = "session.yaml"\n');
+  write(join(folder, "backlot.toml"), '[client]\ndist = "dist"\n\n[run]\nsession = "session.yaml"\ntimeout = "60s"\n');
   return { folder, dist, headers: {}, sessionFolder: folder, session };
 }
