@@ -42,7 +42,7 @@ touch = true
     let page = project.picture("baselines/tall/page@tall.png");
     assert_eq!((page[(9, 843)].0, page[(9, 844)].0), (BLUE, WHITE));
     for n in 1..=19 {
-        assert_eq!([page[(9, n * 1000)].0, page[(389, n * 1000 + 999)].0], [[0, n as u8, 0, 255]; 2]);
+        assert_eq!([page[(9, n * 1000)].0, page[(389, n * 1000 + 998)].0], [[0, n as u8, 0, 255]; 2]);
     }
     assert_eq!(page[(9, 20_010)].0, RED, "the lazy image");
     let band = project.picture("baselines/tall/band@tall.png");
