@@ -4,7 +4,7 @@ import { join } from "node:path";
 import { parseArgs } from "node:util";
 import { printHeading } from "./lib/measure.js";
 import { backlotBinary, scratchFolder } from "./lib/tools.js";
-import { pngRow, stillsRow } from "./rows/pictures.js";
+import { filmRow, pngRow, stillsRow } from "./rows/pictures.js";
 import { largePageRow, trafficRow } from "./rows/steps.js";
 import { baselinesRow, coldRow, interactionRow, memoryRow, plantedRow, timersRow } from "./rows/suites.js";
 
@@ -18,6 +18,7 @@ const ROWS = [
   trafficRow,
   largePageRow,
   stillsRow,
+  filmRow,
   pngRow,
 ];
 const NAMES = ROWS.flatMap(({ names }) => names);

@@ -11,6 +11,8 @@ const SESSION = ["fixtures/session.yaml", "fixtures/session.js", "fixtures/shell
 /** Copies the example app into `folder` and builds it, with one of bugs.js in it if given. */
 export async function exampleProject(folder, bug) {
   for (const path of [...APP, ...SESSION]) cpSync(join(ROOT, path), join(folder, path), { recursive: true });
+  // The README's pictures come last in the file, and their scenarios are not copied.
+  write(join(folder, "backlot.toml"), readFileSync(join(ROOT, "backlot.toml"), "utf8").split("\n# The README's")[0]);
   symlinkSync(join(ROOT, "fixtures/node_modules"), join(folder, "fixtures/node_modules"));
   if (bug) {
     const file = join(folder, "fixtures/workspace", bug.file);

@@ -4,12 +4,13 @@ import { readdirSync, rmSync } from "node:fs";
 import { createRequire } from "node:module";
 import { join } from "node:path";
 import { writeScenarios } from "../lib/backlot.js";
-import { alternate, printRow } from "../lib/measure.js";
+import { alternate, printNote, printRow } from "../lib/measure.js";
+import { peakMegabytes } from "../lib/memory.js";
 import { exampleProject, siteProject } from "../lib/project.js";
 import { run } from "../lib/tools.js";
 import { launchOptions, underPlaywright } from "../peers/playwright/index.js";
 import { serve } from "../peers/server.js";
-import { stills } from "../suites/pictures.js";
+import { film, plainStills, stills } from "../suites/pictures.js";
 
 const times = (results) => results.map(({ ms }) => ms);
 
@@ -21,19 +22,40 @@ export const stillsRow = {
     writeScenarios(project, cases);
     await run([bench.backlot, "build"], { cwd: project.folder });
     const playwright = await underPlaywright(bench, project, cases);
+    const unframed = await underPlaywright(bench, project, plainStills.slice(0, bench.cases));
     const afresh = (folder, start) => async () => {
       rmSync(join(folder, "stills"), { recursive: true, force: true });
       const result = await start();
       assert.equal(readdirSync(join(folder, "stills")).length, cases.length);
       return result;
     };
-    const { ours, theirs } = await alternate(bench.runs, {
+    const { ours, theirs, plain } = await alternate(bench.runs, {
       ours: afresh(project.folder, () =>
         run([bench.backlot, "media", "--workers", bench.workers], { cwd: project.folder }),
       ),
       theirs: afresh(playwright.folder, playwright),
+      plain: afresh(unframed.folder, unframed),
     });
     printRow(`${cases.length} framed stills at 2x`, times(ours), "A Playwright script", times(theirs));
+    printRow("The same", times(ours), "The script, with no frames", times(plain));
+  },
+};
+
+export const filmRow = {
+  names: ["film"],
+  async run(bench) {
+    const project = await exampleProject(bench.folder());
+    const inProject = (command, options) => run(command, { cwd: project.folder, ...options });
+    await inProject([bench.backlot, "build"]);
+    for (const seconds of [10, 100].slice(0, bench.cases > 10 ? 2 : 1)) {
+      writeScenarios(project, [film(seconds)]);
+      let ms;
+      const peak = await peakMegabytes(async (options) => ({ ms } = await inProject([bench.backlot, "media"], options)));
+      const probe = "ffprobe -v error -show_entries stream=nb_frames -of csv=p=0 film.mp4";
+      const frames = Number((await inProject(probe.split(" "))).output);
+      const figures = `${((1000 * frames) / ms).toFixed(1)} frames/s, ${Math.round(peak)} MB`;
+      printNote(`A film of ${(frames / 30).toFixed(0)} s at 30 fps, one run`, figures, "", "");
+    }
   },
 };
 

@@ -1,5 +1,5 @@
 // The example app's screens, each loaded and then pictured.
-import { casesOf, click, expect, open } from "./steps.js";
+import { casesOf, click, expect, fill, open } from "./steps.js";
 
 const SCREENS = {
   chat: [open("/"), expect({ role: "button", name: "Approve" })],
@@ -19,3 +19,19 @@ export const stills = screens.map((each) => {
   const still = { path: `stills/${each.name}.png`, frame: "device", backdrop: ["#ffd9c0", "#c9c2ff"], scale: 2 };
   return { ...each, steps: [...each.steps, { still }] };
 });
+
+export const plainStills = stills.map(({ steps, ...each }) => {
+  const { path, scale } = steps.at(-1).still;
+  return { ...each, steps: steps.with(-1, { still: { path, scale } }) };
+});
+
+/** A chat in which something is typed or streamed most of the time, about this long. */
+export function film(seconds) {
+  const exchange = [fill("Message", "Add a test for empty queries"), click("button", "Send"), { pause: "5s" }];
+  const steps = [
+    open("/agents/2"),
+    { film: { path: "film.mp4", frame: "window", backdrop: "dusk" } },
+    ...Array.from({ length: seconds / 10 }, () => [...exchange, { pause: "1500ms" }]).flat(),
+  ];
+  return { name: "film", device: "desktop", emulate: {}, steps };
+}

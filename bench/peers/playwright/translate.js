@@ -38,7 +38,9 @@ const STEPS = {
   expect: check,
   screenshot: () => "expect(page).toHaveScreenshot()",
   still: (still, { device }) =>
-    `framedStill(page, framer, ${literal({ ...still, ...DEVICES[device], scale: still.scale })})`,
+    still.frame
+      ? `framedStill(page, framer, ${literal({ ...still, ...DEVICES[device], scale: still.scale })})`
+      : `page.screenshot(${literal({ path: still.path })})`,
   refuse: (path) => `backend.refused.add(${literal(path)})`,
   admit: (path) => `backend.refused.delete(${literal(path)})`,
   drop: (path) => `backend.drop(${literal(path)})`,
