@@ -5,6 +5,8 @@ use std::collections::BTreeMap;
 use schemars::JsonSchema;
 use serde::{Deserialize, Serialize};
 
+use crate::inspection::{Code, Inspection, StepPicture};
+
 #[derive(Debug, Clone, Default)]
 pub struct Outcome {
     pub failure: Option<Failure>,
@@ -20,6 +22,7 @@ pub struct Outcome {
     pub phases: Phases,
     /// The code that ran, when coverage is being measured.
     pub executed: Option<crate::executed::Executed>,
+    pub inspection: Inspection,
 }
 
 /// A point in a case, in milliseconds since it began.
@@ -72,6 +75,8 @@ pub struct StepRecord {
     /// The element acted on, and where the input landed, in CSS pixels of the viewport.
     pub target: Option<Rect>,
     pub point: Option<Point>,
+    #[serde(default, skip_serializing_if = "Vec::is_empty")]
+    pub pictures: Vec<StepPicture>,
 }
 
 #[derive(Debug, Clone, Copy, Default, PartialEq, Serialize, Deserialize, JsonSchema)]
@@ -107,9 +112,15 @@ pub struct ConsoleRecord {
 #[derive(Debug, Clone, Default, PartialEq, Serialize, Deserialize, JsonSchema)]
 pub struct StackFrame {
     pub function: String,
+    /// A source file, relative to `backlot.toml`, if a source map covers the frame.
     pub url: String,
     pub line: u32,
     pub column: u32,
+    /// The place in dist, for a frame that was mapped.
+    #[serde(default, skip_serializing_if = "Option::is_none")]
+    pub built: Option<String>,
+    #[serde(default, skip_serializing_if = "Option::is_none")]
+    pub code: Option<Code>,
 }
 
 /// One line of `traffic.jsonl`: a request or a socket, with all that crossed it.

@@ -11,6 +11,7 @@ mod list;
 mod media;
 mod merge;
 mod ratchet;
+mod report;
 mod run;
 
 use std::path::PathBuf;
@@ -44,6 +45,7 @@ macro_rules! commands {
 // In the order of `--help`.
 commands! {
     Run => run,
+    Report => report,
     List => list,
     Check => check,
     Accept => accept,

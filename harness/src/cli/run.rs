@@ -30,9 +30,18 @@ pub struct Args {
     /// Browsers at work at once [default: one per core]
     #[arg(long, value_name = "N", value_parser = value_parser!(u16).range(1..=256))]
     workers: Option<u16>,
-    /// Show the browser, on one worker unless --workers says more
+    /// Show the browser, on one worker unless --workers says more. It stays open at a failure and at a `pause`
     #[arg(long)]
     headed: bool,
+    /// Show the browser, and wait for Enter before each step
+    #[arg(long)]
+    step: bool,
+    /// Which cases get a picture of each step [default: replay, or off with a window]
+    #[arg(long, value_name = "WHEN")]
+    trace: Option<runner::Trace>,
+    /// Keep Chromium's performance trace of each case, as performance.json
+    #[arg(long)]
+    profile: bool,
     /// Seeds the page's randomness [default: 0]
     #[arg(long, value_name = "N")]
     seed: Option<u32>,
@@ -111,16 +120,19 @@ pub async fn execute(args: Args, global: &Global) -> Result<u8> {
 impl Args {
     fn options(&self, project: &Project, global: &Global) -> Result<lane::Options> {
         let config = global.config.iter().flat_map(|path| ["--config".to_owned(), path.display().to_string()]);
+        let headed = self.headed || self.step;
+        let trace = self.trace.unwrap_or(if headed { runner::Trace::Off } else { runner::Trace::Replay });
+        let debugging = runner::Debugging { trace, profile: self.profile, step: self.step };
         Ok(lane::Options {
-            runner: runner::Options { seed: self.seed.unwrap_or(0), headed: self.headed, ..Default::default() },
+            runner: runner::Options { seed: self.seed.unwrap_or(0), headed, debugging, ..Default::default() },
             evidence: self.evidence.folder(project)?,
-            workers: self.workers.map(usize::from).or(self.headed.then_some(1)),
+            workers: self.workers.map(usize::from).or(headed.then_some(1)),
             rounds: self.repeat,
             retries: self.retries,
             max_failures: self.max_failures.map(|limit| limit as usize),
             shuffle: self.shuffle.map(|seed| seed.or(self.seed).unwrap_or_else(|| fastrand::u32(..1_000_000))),
             coverage: self.coverage,
-            keep_logs: self.keep_logs,
+            keep_logs: self.keep_logs || trace == runner::Trace::On,
             wait: self.wait,
             slots: self.slots,
             repeat_flags: config.collect(),

@@ -1,11 +1,9 @@
 //! A script in dist, traced back through its source map to the project's own files.
 
-use std::path::{Path, PathBuf};
-
-use sourcemap::{DecodedMap, SourceMap};
+use std::path::Path;
 
 use crate::checkout::Snapshot;
-use crate::paths;
+use crate::source_map;
 
 pub struct Bundle {
     /// In UTF-16 units.
@@ -37,7 +35,7 @@ impl Bundle {
     pub fn read(root: &Path, script: &Path, own: &Snapshot) -> Option<Self> {
         let code = std::fs::read_to_string(script).ok()?;
         let code = code.trim_start_matches('\u{feff}');
-        let (map, folder) = source_map(script, code)?;
+        let (map, folder) = source_map::of_script(script, code)?;
 
         let mut files = Vec::new();
         let mut add = |source: u32| {
@@ -64,36 +62,8 @@ impl Bundle {
     }
 }
 
-/// The script's map, and the folder that its sources are relative to.
-fn source_map(script: &Path, code: &str) -> Option<(SourceMap, PathBuf)> {
-    let reference = code.rsplit_once("//# sourceMappingURL=").and_then(|(_, rest)| rest.split_whitespace().next());
-    // A "hidden" map has no comment and lies beside its script.
-    let beside = || PathBuf::from(format!("{}.map", script.display()));
-    let (decoded, file) = match reference.and_then(|url| url.strip_prefix("data:")?.split_once("base64,")) {
-        Some((_, data)) => {
-            (sourcemap::decode_data_url(&format!("data:application/json;base64,{data}")), script.to_owned())
-        }
-        None => {
-            let named = reference.map(|url| script.with_file_name(&*decode(url)));
-            let file = named.filter(|file| file.is_file()).unwrap_or_else(beside);
-            (sourcemap::decode_slice(&std::fs::read(&file).ok()?), file)
-        }
-    };
-    let map = match decoded.ok()? {
-        DecodedMap::Regular(map) => map,
-        DecodedMap::Index(index) => index.flatten().ok()?,
-        DecodedMap::Hermes(_) => return None,
-    };
-    Some((map, file.parent()?.to_owned()))
-}
-
-/// Finds a source relative to its map, as the format has it, or to a folder above, as webpack has it.
 fn locate(root: &Path, folder: &Path, source: &str, content: Option<&str>, own: &Snapshot) -> Option<Original> {
-    let source = source.split('?').next()?;
-    let path = source.split_once("://").map_or(source, |(_, rest)| rest.split_once('/').map_or(rest, |(_, path)| path));
-    let spellings = [path.to_owned(), decode(path).into_owned(), format!("/{path}")];
-    let candidates = folder.ancestors().flat_map(|folder| spellings.iter().map(move |path| folder.join(path)));
-    let names = candidates.map(|path| paths::relative(root, &paths::normalize(&path)));
+    let names = source_map::names_of_source(root, folder, source).into_iter();
     let mut found = names.filter(|name| own.0.contains_key(name) && !name.contains("node_modules/")).map(|name| {
         let text = std::fs::read_to_string(root.join(&name)).ok();
         let same = |text: &String, content: &str| lines(text).eq(lines(content));
@@ -105,8 +75,4 @@ fn locate(root: &Path, folder: &Path, source: &str, content: Option<&str>, own: 
 
 fn lines(text: &str) -> std::str::Lines<'_> {
     text.trim_start_matches('\u{feff}').lines()
-}
-
-pub fn decode(url: &str) -> std::borrow::Cow<'_, str> {
-    percent_encoding::percent_decode_str(url).decode_utf8_lossy()
 }

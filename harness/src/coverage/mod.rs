@@ -115,7 +115,7 @@ impl Recorder {
     fn path_of(&self, case: &Case, url: &str) -> Option<PathBuf> {
         let client = &self.project.clients[&case.client];
         let url = url::Url::parse(url).ok()?;
-        Some(paths::normalize(&client.dist.join(bundle::decode(url.path()).strip_prefix(&client.base)?)))
+        Some(paths::normalize(&client.dist.join(crate::source_map::decode(url.path()).strip_prefix(&client.base)?)))
     }
 }
 

@@ -6,6 +6,7 @@ use serde::Serialize;
 use super::{Folder, trace};
 use crate::outcome::Outcome;
 use crate::report::Attempt;
+use crate::viewer;
 
 /// What Windows or a CI artifact refuses in a name, and the escape itself.
 const UNSAFE: &AsciiSet =
@@ -53,6 +54,7 @@ pub fn save_attempt(folder: &mut Folder, place: &str, id: &str, outcome: &Outcom
         save("console.jsonl", json_lines(&outcome.console).as_bytes());
         save("traffic.jsonl", json_lines(&outcome.traffic).as_bytes());
         save("trace.json", trace::render(id, outcome).to_string().as_bytes());
+        save(viewer::ATTEMPT, viewer::attempt_script(outcome).as_bytes());
     }
     nested.into_iter().for_each(|(name, bytes)| save(name, bytes));
 }

@@ -29,6 +29,7 @@ pub fn is_output(root: &Path, name: &str) -> bool {
 pub fn save_reports(folder: &mut Folder, report: &Report) -> anyhow::Result<()> {
     folder.write("junit.xml", report::junit::render(report)?.as_bytes())?;
     folder.write("summary.md", report::summary::render(report).as_bytes())?;
+    folder.write("index.html", crate::viewer::index(report)?.as_bytes())?;
     folder.write("report.json", (serde_json::to_string_pretty(report)? + "\n").as_bytes())
 }
 

@@ -7,6 +7,7 @@ mod lock;
 mod log;
 mod measure;
 mod merge;
+mod replay;
 mod roster;
 mod score;
 mod verify;
@@ -23,6 +24,7 @@ pub use interrupt::Interrupt;
 pub use lock::Lock;
 use log::Log;
 pub use merge::merge;
+use replay::Replays;
 use score::Score;
 
 use crate::checkout::Scanner;
@@ -85,9 +87,11 @@ impl Lane {
         };
         let started = Instant::now();
         let log = RefCell::new(Log::begin(&self.options.evidence, provenance(self.options.runner.seed), started)?);
+        let headed = self.options.runner.headed;
         let result = tokio::select! {
             result = self.work(criteria, &log) => result,
-            never = heartbeat(&log) => match never {},
+            // In a window, a case may be waiting for its user.
+            never = heartbeat(&log), if !headed => match never {},
         };
         if !self.stay_warm {
             self.tear_down(&log).await;
@@ -157,15 +161,22 @@ impl Lane {
 
         let mut recorder = measured.then(|| Recorder::new(self.project.clone(), &ready, self.options.runner.seed));
         self.crew.measure = measured;
+        let mut replays = (self.options.runner.debugging.trace == runner::Trace::Replay).then(Replays::new);
         let hear = |progress: Progress<'_>, queue: &mut Queue| {
             if let (Some(recorder), Progress::Finished(job, outcome, _)) = (&mut recorder, &progress) {
                 recorder.record(&job.case, outcome);
+            }
+            if let (Some(replays), Progress::Finished(job, outcome, _)) = (&mut replays, &progress) {
+                replays.consider(&job.case, outcome);
             }
             score.hear(progress, queue, &mut log.borrow_mut());
         };
         let dispatched = self.crew.dispatch(queue, &self.interrupt, hear).await;
         score.close(&mut log.borrow_mut());
         dispatched?;
+        if let Some(replays) = replays {
+            replays.play(&mut self.crew, &self.interrupt, log).await;
+        }
 
         let doubts = scanner.spawn(move |scanner| verify::doubts(scanner, &ready, &scenarios));
         if !self.stay_warm {

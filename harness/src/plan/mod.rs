@@ -46,6 +46,8 @@ pub struct Case {
     pub session: Arc<Session>,
     pub overlay: Option<Arc<Session>>,
     pub steps: Vec<Step>,
+    /// It has failed, and is played again only for a picture of each step.
+    pub is_replay: bool,
 }
 
 impl Plan {
@@ -181,6 +183,7 @@ impl Loader<'_> {
                 session: session.clone(),
                 overlay,
                 steps,
+                is_replay: false,
             };
             self.check_pictures(&mut case);
             cases.push(case);

@@ -45,6 +45,12 @@ pub enum Event {
         id: String,
         status: Status,
     },
+    /// A failed case was played again. The files and notes belong to its first failed attempt.
+    Replayed {
+        id: String,
+        evidence: Vec<String>,
+        notes: Vec<String>,
+    },
     /// Something has been at work for long with nothing to show.
     Heartbeat {
         what: String,
@@ -101,6 +107,13 @@ impl Tally {
                 self.update(&id, |case| add_attempt(case, attempt));
             }
             Event::CaseFinished { id, status } => self.update(&id, |case| case.status = status),
+            Event::Replayed { id, evidence, notes } => self.update(&id, |case| {
+                case.evidence.extend_from_slice(&evidence);
+                if let Some(attempt) = case.attempts.iter_mut().find(|attempt| attempt.error.is_some()) {
+                    attempt.evidence.extend(evidence);
+                    attempt.notes.extend(notes);
+                }
+            }),
             Event::Covered { coverage } => report.coverage = Some(coverage),
             Event::Warning { message } => report.warnings.push(message),
             Event::Error { message } => report.errors.push(message),

@@ -89,6 +89,10 @@ impl Terminal {
         if let Some(lines) = report.coverage {
             say(format_args!("\ncoverage: {:.2}% of lines ({} of {})", lines.percent(), lines.hit, lines.found));
         }
+        if report.cases.iter().any(|case| case.error.is_some()) {
+            let folder = self.evidence.to_string_lossy();
+            say(format_args!("\n{DIM}Step by step:{DIM:#} backlot report {}", line(&text::shell_word(&folder))));
+        }
         let style = if report.status == Verdict::Passed { GREEN } else { RED };
         let verdict = report.status.name().to_uppercase();
         say(format_args!("\n{style}{verdict}{style:#}  {} in {}", report.counts, duration(report.duration_ms)));
@@ -143,7 +147,7 @@ pub fn excerpt(error: &crate::outcome::Failure) -> String {
 }
 
 /// The printed command has to work where it is printed.
-fn has_screen() -> bool {
+pub fn has_screen() -> bool {
     let set = |name| std::env::var_os(name).is_some_and(|value| !value.is_empty());
     !cfg!(target_os = "linux") || set("DISPLAY") || set("WAYLAND_DISPLAY")
 }

@@ -58,6 +58,7 @@ fn stack(holder: &Value) -> Vec<StackFrame> {
         url: frame.text("url").chars().take(500).collect(),
         line: from_one(&frame["lineNumber"]),
         column: from_one(&frame["columnNumber"]),
+        ..StackFrame::default()
     };
     frames.filter(|frame| frame["url"] != "").take(MAX_FRAMES).map(frame).collect()
 }

@@ -4,6 +4,7 @@ mod capture;
 mod console;
 mod coverage;
 mod emulation;
+mod inspect;
 mod loads;
 mod observer;
 mod page_script;
@@ -22,6 +23,7 @@ use crate::browser;
 use crate::config::Project;
 use crate::error::Result;
 use crate::server::Identity;
+pub use inspect::{Debugging, Trace};
 pub use pictures::{Capture, Kinds, Purpose, Sink};
 pub use worker::Worker;
 
@@ -31,6 +33,7 @@ pub struct Options {
     pub seed: u32,
     pub headed: bool,
     pub purpose: Purpose,
+    pub debugging: Debugging,
 }
 
 /// What all the workers of a run share.
@@ -39,11 +42,14 @@ pub struct Stage {
     pub options: Options,
     pub browser: PathBuf,
     identity: Identity,
+    source_maps: inspect::SourceMaps,
+    prompt: inspect::Prompt,
 }
 
 impl Stage {
     pub fn new(project: Arc<Project>, options: Options) -> Result<Arc<Self>> {
         let browser = browser::locate(options.headed)?;
-        Ok(Arc::new(Self { project, options, browser, identity: Identity::generate()? }))
+        let (source_maps, prompt) = (Default::default(), inspect::Prompt::new(options.debugging.step));
+        Ok(Arc::new(Self { project, options, browser, source_maps, prompt, identity: Identity::generate()? }))
     }
 }

@@ -54,6 +54,10 @@ impl Listener for Observer {
                 forget(scene, cdp, params.text("sessionId"));
                 scene.targets.shift_remove(params.text("sessionId")).is_some()
             }
+            ("Tracing.tracingComplete", _) => {
+                scene.profile = Some(params.text("stream").to_owned());
+                true
+            }
             (_, Some(kind)) => in_target(scene, cdp, kind, Event { session, method, params }),
             (_, None) => false,
         };

@@ -12,7 +12,7 @@ macro_rules! scripts {
 }
 
 const EVERY_REALM: &str = scripts!("natives", "clock", "random", "work", "traces", "rendering", "settle");
-const DOCUMENTS: &str = scripts!("tree", "aria", "locate", "explain", "target", "evaluate", "picture");
+const DOCUMENTS: &str = scripts!("tree", "aria", "locate", "explain", "target", "evaluate", "picture", "snapshot");
 
 pub static FOR_WORKERS: LazyLock<String> = LazyLock::new(|| in_one_scope(""));
 pub static FOR_DOCUMENTS: LazyLock<String> = LazyLock::new(|| in_one_scope(DOCUMENTS));

@@ -15,6 +15,7 @@ use super::{Stage, emulation};
 use crate::browser::Browser;
 use crate::browser::cdp::{Cdp, CdpError, Pending};
 use crate::config::RunSettings;
+use crate::inspection::When;
 use crate::journal::{Fault, Journal};
 use crate::outcome::{Failure, FailureKind, Outcome, Phases, StepRecord};
 use crate::plan::Case;
@@ -94,19 +95,23 @@ impl Play<'_> {
         // A fault explains a step that failed after it better than the step itself can.
         let halt = self.run_within_budget().await.err().map(|halt| self.check_faults().err().unwrap_or(halt));
         let ended = self.journal.moment();
-        let failure = halt.map(|halt| self.locate(halt));
-        if let Some(failure) = &failure {
+        let mut failure = halt.map(|halt| self.locate(halt));
+        if let Some(failure) = failure.as_ref().filter(|_| !self.case.is_replay) {
             self.capture_failure(failure.kind).await;
         }
-        let (console, cut) = self.journal.take_console();
+        let (mut console, cut) = self.journal.take_console();
         self.notes.extend(cut);
-        let Self { records: steps, attachments, notes, phases, traffic, .. } = self;
+        let traffic = self.traffic.records();
+        let inspection = self.inspect(&mut failure, &mut console).await;
+        self.stop_at_verdict(failure.as_ref()).await;
+        let Self { records: steps, attachments, notes, phases, .. } = self;
         Outcome {
             failure,
             ended,
             steps,
             console,
-            traffic: traffic.records(),
+            traffic,
+            inspection,
             attachments,
             notes,
             phases,
@@ -115,7 +120,9 @@ impl Play<'_> {
     }
 
     async fn run_within_budget(&mut self) -> Result<(), Halt> {
-        let Some(budget) = self.case.settings.budget else { return self.run_steps().await };
+        let Some(budget) = self.case.settings.budget.filter(|_| !self.is_attended()) else {
+            return self.run_steps().await;
+        };
         let Ok(result) = tokio::time::timeout(Duration::from_millis(budget.0), self.run_steps()).await else {
             self.records.last_mut().into_iter().for_each(|record| record.ended = self.journal.moment());
             return Err(Halt::new(
@@ -128,7 +135,9 @@ impl Play<'_> {
 
     async fn run_steps(&mut self) -> Result<(), Halt> {
         self.emulate(emulation::for_case(self.case, &self.browser.user_agent)).await?;
+        self.start_profile().await?;
         for (index, step) in self.case.steps.iter().enumerate() {
+            self.stop_before(step).await;
             self.journal.begin_step(index);
             self.actions += 1;
             let (file, title) = (step.source.name.clone(), step.title.clone());
@@ -142,6 +151,7 @@ impl Play<'_> {
             let result = self.run_step(step).await;
             self.record().ended = self.journal.moment();
             result?;
+            self.picture_step(When::After).await;
         }
         self.end_film().await?;
         self.run_on().await?;

@@ -22,6 +22,8 @@ pub struct Scene {
     pub overrides: Overrides,
     pub loads: Loads,
     pub counting: super::coverage::Counting,
+    /// The stream of a performance trace that has ended.
+    pub profile: Option<String>,
     pub touched: Touched,
     pub journal: Arc<Journal>,
     /// Present while a case plays.

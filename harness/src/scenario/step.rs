@@ -65,8 +65,8 @@ pub enum Action {
     Still(Box<Short<Still>>),
     /// Under `backlot media`, films the rest of the case.
     Film(Box<Short<Film>>),
-    /// Films this much page time.
-    Pause(Duration),
+    /// Alone, stops a run that has `--headed`. With a duration, films that much page time.
+    Pause(Option<Duration>),
     /// Shows text on the film until the next caption, which may be empty.
     Caption(String),
     /// Names this moment of the film.

@@ -93,7 +93,7 @@ impl Play<'_> {
     }
 
     pub async fn end_film(&mut self) -> Result<(), Halt> {
-        if !matches!(self.case.steps.last().map(|step| &step.action), Some(Action::Pause(_))) {
+        if !matches!(self.case.steps.last().map(|step| &step.action), Some(Action::Pause(Some(_)))) {
             self.pause(LAST_LOOK).await?;
         }
         if let Some(Filming { film, footage, .. }) = self.filming.take() {

@@ -8,6 +8,7 @@ use serde::Deserialize;
 use serde_json::{Value, json};
 
 use crate::browser::cdp::{CdpError, Pending};
+use crate::inspection::When;
 use crate::outcome::{Point, Rect};
 use crate::runner::play::{Halt, Play};
 use crate::runner::settle::Settle;
@@ -88,6 +89,7 @@ impl Play<'_> {
                 Aim::Ready(Target { bounds, point, .. }) => {
                     let record = self.record();
                     (record.target, record.point) = (Some(bounds), point);
+                    self.picture_step(When::Input).await;
                     return Ok(point.unwrap_or_default());
                 }
                 Aim::Matches(0) => None,

@@ -41,7 +41,7 @@ impl Play<'_> {
             Action::Screenshot(screenshot) => self.screenshot(screenshot).await,
             Action::Still(still) => self.still(still).await,
             Action::Film(film) => self.start_film(film).await,
-            Action::Pause(span) => self.pause(span.0).await,
+            Action::Pause(span) => self.pause(span.map_or(0, |span| span.0)).await,
             Action::Caption(text) => self.caption(text),
             Action::Mark(name) => self.mark(name),
             Action::Camera(camera) => self.move_camera(camera).await,
