@@ -3,6 +3,7 @@
 
 /** A hidden or blocked document never draws. */
 const FRAME_LIMIT_MS = { drawing: 2000, doubtful: 100 };
+const FRAME_REMINDER_MS = 10;
 
 const rendering = {
   /** @type {Set<WeakRef<ShadowRoot>>} */
@@ -88,14 +89,23 @@ function needsRealFrame(animations) {
   return rendering.frameIsOwed || (before !== "" && before !== layout);
 }
 
-async function realFrame() {
+/** @param {boolean} paint whether input is to be routed by this frame, which takes more than its callbacks */
+async function realFrame(paint) {
   rendering.frameIsOwed = false;
   const drawing = window === top && document.readyState === "complete";
+  const limit = native.now() + (drawing ? FRAME_LIMIT_MS.drawing : FRAME_LIMIT_MS.doubtful);
   await new native.Promise((resolve) => {
-    const limit = native.setTimeout(resolve, drawing ? FRAME_LIMIT_MS.drawing : FRAME_LIMIT_MS.doubtful);
-    native.requestAnimationFrame(() => resolve(native.clearTimeout(limit)));
+    let reminder = 0;
+    // A browser that draws on demand may be in the middle of a frame that began too early.
+    const ask = () => {
+      if (native.now() > limit) return resolve(undefined);
+      report("frame", { paint });
+      reminder = native.setTimeout(ask, FRAME_REMINDER_MS);
+    };
+    native.requestAnimationFrame(() => resolve(native.clearTimeout(reminder)));
+    ask();
   });
-  rendering.hasDrawn = true;
+  rendering.hasDrawn ||= paint;
 }
 
 function watchObservers() {

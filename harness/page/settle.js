@@ -86,7 +86,7 @@ api.settle = async ({ now, action, draw, question }) => {
       startFrame();
       quiet = 0;
     } else if (inDocument && needsRealFrame((animations = clock.shared ? runningAnimations() : []))) {
-      await realFrame();
+      await realFrame(draw);
       // On the real clock an animation may change the layout in every frame.
       if (clock.shared) quiet = 0;
     }

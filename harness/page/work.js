@@ -165,9 +165,21 @@ function trackComputeWork() {
   });
 }
 
+/**
+ * The browser's cache makes a request wait, unseen, until an earlier one for the same URL has its reply.
+ * @param {any[]} args of `fetch`
+ */
+function pastTheCache(args) {
+  const [input, init] = args;
+  const isPlain = init === undefined || init?.constructor === Object;
+  const { method = "GET", cache = "default" } = { method: input?.method, cache: input?.cache, ...init };
+  const usesCache = args.length > 0 && isPlain && /^get$/i.test(method) && cache === "default";
+  return usesCache ? [input, { ...init, cache: "no-store" }] : args;
+}
+
 function trackNetworkWork() {
   wrap(scope, "fetch", (original, self, args) =>
-    native.afterwards.call(original.apply(self, args), (response) => {
+    native.afterwards.call(original.apply(self, inDocument ? pastTheCache(args) : args), (response) => {
       if (unread.set(response.url, response).size > MAX_UNREAD) unread.delete(unread.keys().next().value ?? "");
       return response;
     }),

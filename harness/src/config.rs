@@ -54,7 +54,7 @@ pub struct ConfigFile {
     devices: BTreeMap<String, CustomDevice>,
 }
 
-#[derive(Debug, Clone, Deserialize, JsonSchema)]
+#[derive(Debug, Clone, PartialEq, Deserialize, JsonSchema)]
 #[serde(deny_unknown_fields)]
 pub struct Client {
     /// Runs in a shell, once per run, and not at all while nothing has changed.

@@ -158,9 +158,9 @@ impl Session {
 
     fn start(&mut self, project: Value, overlay: Option<Value>, report_state: bool) -> Result<(), String> {
         let (project, overlay) = (read_spec(project)?, overlay.map(read_spec).transpose()?.unwrap_or_default());
+        self.router.owns = project.owned();
         self.state = State::new(project.state.unwrap_or_default(), overlay.state.as_ref(), report_state);
         self.report_state(true);
-        self.router.owns = project.owns.unwrap_or(vec!["/api/**".parse()?]);
         self.router.lay(Layer::Project, project.routes);
         self.lay(overlay);
         Ok(())

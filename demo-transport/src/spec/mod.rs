@@ -65,6 +65,11 @@ impl SessionSpec {
         files
     }
 
+    /// `owns`, or its default.
+    pub fn owned(&self) -> Vec<Pattern> {
+        self.owns.clone().unwrap_or_else(|| "/api/**".parse().into_iter().collect())
+    }
+
     pub fn start_time(project: &SessionSpec, overlay: Option<&SessionSpec>) -> Millis {
         overlay.and_then(|overlay| overlay.now).or(project.now).map_or(DEFAULT_START, |now| now.0)
     }

@@ -11,6 +11,8 @@ use serde_json::{Value, json};
 use tokio::io::{AsyncBufReadExt, AsyncRead, AsyncWrite, AsyncWriteExt, BufReader};
 use tokio::sync::{mpsc, oneshot};
 
+use super::display::Demand;
+
 #[derive(Debug, Clone, thiserror::Error)]
 pub enum CdpError {
     #[error("the browser closed")]
@@ -37,6 +39,7 @@ pub trait Listener: Send + Sync + 'static {
 #[derive(Clone)]
 pub struct Cdp {
     calls: Arc<Mutex<Calls>>,
+    demand: Arc<Demand>,
     outgoing: mpsc::UnboundedSender<Vec<u8>>,
 }
 
@@ -69,7 +72,7 @@ impl Cdp {
         listener: Arc<dyn Listener>,
     ) -> Self {
         let (outgoing, queue) = mpsc::unbounded_channel();
-        let cdp = Self { calls: Arc::default(), outgoing };
+        let cdp = Self { calls: Arc::default(), demand: Arc::default(), outgoing };
         tokio::spawn(write(queue, to_browser));
         tokio::spawn(cdp.clone().read(from_browser, listener));
         cdp
@@ -82,6 +85,7 @@ impl Cdp {
         if !calls.closed {
             calls.last_id += 1;
             let id = calls.last_id;
+            self.demand.call_sent(id, method, &params);
             let mut message = json!({"id": id, "method": method});
             message["params"] = params;
             if session != BROWSER {
@@ -96,13 +100,18 @@ impl Cdp {
         Pending(reply)
     }
 
+    pub fn demand(&self) -> &Demand {
+        &self.demand
+    }
+
     pub fn is_closed(&self) -> bool {
         self.calls.lock().closed
     }
 
     /// Fails the calls that a target which is gone will never answer.
     pub fn abandon(&self, session: &str) {
-        for (_, (_, sender)) in self.calls.lock().waiting.extract_if(|_, (owner, _)| owner == session) {
+        for (id, (_, sender)) in self.calls.lock().waiting.extract_if(|_, (owner, _)| owner == session) {
+            self.demand.message_came(Some(id));
             sender.send(Err(CdpError::Refused("the target closed".into()))).ok();
         }
     }
@@ -130,6 +139,7 @@ impl Cdp {
                 Err(_) => return,
             },
         };
+        self.demand.message_came(incoming.id);
         match (incoming.id, incoming.error) {
             (Some(id), None) => self.answer(id, Ok(incoming.params)),
             (Some(id), Some(error)) => {

@@ -37,6 +37,8 @@ const ALWAYS: &[&str] = &[
     "--disable-site-isolation-trials",
     "--disable-back-forward-cache",
     "--disable-dev-shm-usage",
+    // A page lives too briefly to repay this compiler. The one for really hot code stays.
+    "--js-flags=--no-maglev",
     // The same pixels on every launch.
     "--disable-gpu",
     "--enable-unsafe-swiftshader",
@@ -99,6 +101,9 @@ pub fn flags(launch: &Launch<'_>, profile: &std::path::Path) -> Vec<String> {
         format!("--disable-features={}", DISABLED_FEATURES.join(",")),
         format!("--enable-features={}", ENABLED_FEATURES.join(",")),
     ]);
+    if launch.draws_on_demand {
+        flags.extend(["--enable-begin-frame-control".into(), "--run-all-compositor-stages-before-draw".into()]);
+    }
     if !launch.headed {
         flags.push("--headless".into());
     }

@@ -1,6 +1,7 @@
 //! One Chromium process, and the pipe to it. Chromium exits when that pipe closes, however Backlot ends.
 
 pub mod cdp;
+pub mod display;
 mod flags;
 mod locate;
 mod profile;
@@ -26,6 +27,8 @@ pub struct Launch<'a> {
     pub headed: bool,
     /// Whether to paint what lies outside the viewport too, which slows down the frames of a long page.
     pub whole_pages: bool,
+    /// See [`display`].
+    pub draws_on_demand: bool,
     /// Every connection that the browser makes, to any host, arrives at this loopback port.
     pub port: u16,
     /// The hash of the key that the listener there presents.

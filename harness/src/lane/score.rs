@@ -37,8 +37,10 @@ impl<'a> Score<'a> {
     pub fn queue(&self, cases: &[Arc<Case>]) -> Queue {
         let round = |round| cases.iter().map(move |case| Job { case: case.clone(), round, retry: 0 });
         let mut jobs: Vec<_> = (0..self.options.rounds).flat_map(round).collect();
-        if let Some(seed) = self.options.shuffle {
-            fastrand::Rng::with_seed(seed.into()).shuffle(&mut jobs);
+        match self.options.shuffle {
+            Some(seed) => fastrand::Rng::with_seed(seed.into()).shuffle(&mut jobs),
+            // A mouse after a touch screen needs a new renderer, which starts cold.
+            None => jobs.sort_by_key(|job| (job.case.device.touch, job.round)),
         }
         jobs.into()
     }

@@ -1,5 +1,6 @@
 //! From a project's files to the cases that they describe.
 
+mod assets;
 mod matrix;
 mod pictures;
 mod session;

@@ -13,6 +13,8 @@ pub type Overrides = IndexMap<&'static str, Value>;
 /// The one exception. Turning it off leaves a tab with no pointer at all, so a mouse after it needs a new tab.
 pub const TOUCH: &str = "Emulation.setTouchEmulationEnabled";
 
+pub const CACHE: &str = "Network.setCacheDisabled";
+
 pub fn for_case(case: &Case, browser_agent: &str) -> Overrides {
     let emulation = &case.emulation;
     let locale = emulation.locale.as_deref().unwrap_or("en-US");
@@ -30,6 +32,7 @@ pub fn for_case(case: &Case, browser_agent: &str) -> Overrides {
         ("Emulation.setTimezoneOverride", json!({"timezoneId": emulation.timezone.as_deref().unwrap_or("UTC")})),
         ("Emulation.setUserAgentOverride", json!({"userAgent": agent, "acceptLanguage": locale})),
         ("Animation.setPlaybackRate", json!({"playbackRate": u8::from(case.settings.clock == Clock::Real)})),
+        (CACHE, json!({"cacheDisabled": case.watches_assets()})),
         connection(true),
     ]);
     overrides

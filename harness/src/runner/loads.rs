@@ -35,6 +35,8 @@ struct Load {
     kind: String,
     by_service_worker: bool,
     answered: bool,
+    /// A document has replaced the one before it.
+    committed: bool,
     /// The server's side of a stream or socket.
     exchange: Option<usize>,
     /// Bytes of a stream, or messages of a socket.
@@ -126,6 +128,7 @@ impl Loads {
             "Page.frameNavigated" => {
                 let (frame, loader) = (params["frame"].text("id"), params["frame"].text("loaderId"));
                 self.navigation_moved_on(frame);
+                self.open.entry(loader.to_owned()).and_modify(|document| document.committed = true);
                 self.abandon(|load| load.frame == frame && load.loader != loader);
             }
             "Page.frameDetached" => {
@@ -195,6 +198,10 @@ impl Loads {
         }
     }
 
+    pub fn is_navigating(&self, id: &str) -> bool {
+        self.open.values().any(|load| load.kind == "Document" && load.frame == id && !load.committed)
+    }
+
     /// A tab answers nothing while its main frame waits for a new document.
     pub fn is_navigation_parked(&self, frame: &str, ledger: &Ledger) -> bool {
         let mut documents =
@@ -236,9 +243,12 @@ impl Loads {
             let count = asked.entry((&load.url, load.by_service_worker)).and_modify(|count| *count += 1).or_insert(1);
             let with_service_worker =
                 page.is_some_and(|page| page.answering.iter().any(|url| session_url(url) == load.url));
-            if *count > waiting.get(&*load.url).copied().unwrap_or(0)
-                && (load.by_service_worker || !with_service_worker)
-            {
+            let parked = match waiting.get(&*load.url) {
+                // The browser's cache queues these behind the first for a URL. The page scripts keep `fetch` out of it.
+                Some(_) if load.method == "GET" && load.kind != "Fetch" && !ledger.is_holding() => true,
+                on_server => *count <= on_server.copied().unwrap_or(0),
+            };
+            if !parked && (load.by_service_worker || !with_service_worker) {
                 return Some(Busy::with(format!("{} {}", load.method, load.url)));
             }
         }
@@ -270,6 +280,7 @@ impl Load {
             kind: params.text("type").to_owned(),
             by_service_worker: target == Kind::ServiceWorker,
             answered: false,
+            committed: false,
             exchange: None,
             received: 0,
             sent: 0,

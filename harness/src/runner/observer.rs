@@ -20,6 +20,7 @@ pub struct Observer(Mutex<Scene>);
 #[serde(rename_all = "snake_case")]
 enum Report {
     Wake(()),
+    Frame { paint: bool },
     Touched(Trace),
     Violation(String),
     Cookie { text: String, url: String },
@@ -90,7 +91,7 @@ fn in_target(scene: &mut Scene, cdp: &Cdp, kind: Kind, event: Event<'_>) -> bool
         "Debugger.paused" if params["reason"] == "instrumentation" => scene.start_worker(cdp, session),
         "Runtime.executionContextsCleared" => scene.targets[session].realms.clear(),
         "Runtime.bindingCalled" => {
-            return serde_json::from_str(params.text("payload")).is_ok_and(|told| hear(scene, told));
+            return serde_json::from_str(params.text("payload")).is_ok_and(|told| hear(scene, cdp, told));
         }
         "Runtime.consoleAPICalled" | "Runtime.exceptionThrown" | "Log.entryAdded" => {
             console::record(&scene.journal, if kind == Kind::Tab { "page" } else { "worker" }, event);
@@ -130,9 +131,13 @@ fn forget(scene: &mut Scene, cdp: &Cdp, session: &str) {
     }
 }
 
-fn hear(scene: &mut Scene, report: Report) -> bool {
+fn hear(scene: &mut Scene, cdp: &Cdp, report: Report) -> bool {
     match report {
         Report::Wake(()) => scene.woken = true,
+        Report::Frame { paint } => {
+            cdp.demand().ask(paint);
+            return false;
+        }
         Report::Touched(Trace::Storage) => scene.touched.storage = true,
         Report::Touched(Trace::Clipboard) => scene.touched.clipboard = true,
         Report::Touched(Trace::Context) => scene.touched.context = true,

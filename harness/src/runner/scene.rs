@@ -7,10 +7,11 @@ use futures::FutureExt;
 use indexmap::IndexMap;
 use serde_json::{Value, json};
 
-use super::emulation::Overrides;
+use super::emulation::{CACHE, Overrides};
 use super::loads::Loads;
 use super::page_script::{self, BINDING};
 use crate::browser::cdp::{BROWSER, Cdp, Fields, Pending};
+use crate::browser::display::Screen;
 use crate::journal::Journal;
 use crate::server::Traffic;
 
@@ -86,6 +87,13 @@ impl Scene {
         self.targets.iter().filter(|(_, target)| target.kind == Kind::Tab).map(|(session, _)| session)
     }
 
+    /// A tab between two documents is left out, since it may never finish a frame.
+    pub fn screen(&self) -> Screen {
+        let tabs =
+            self.tabs().filter(|tab| self.traffic.is_some() && !self.loads.is_navigating(&self.targets[*tab].id));
+        Screen { tabs: tabs.cloned().collect(), is_live: self.journal.on_real_clock() }
+    }
+
     pub fn main_realm(&self, session: &str) -> Option<Realm> {
         let target = self.targets.get(session)?;
         Some(Realm { session: session.to_owned(), context: *target.realms.get(&target.id)? })
@@ -120,8 +128,8 @@ impl Scene {
         send("Runtime.addBinding", json!({"name": BINDING}));
         // The server records bodies, so the browser need not keep or send them.
         send("Network.enable", json!({"maxTotalBufferSize": 0, "maxResourceBufferSize": 0, "maxPostDataSize": 1}));
-        // A cache would outlive the case, and makes a request queue unseen behind a held one for the same URL.
-        send("Network.setCacheDisabled", json!({"cacheDisabled": true}));
+        // A tab's overrides may turn it on again.
+        send(CACHE, json!({"cacheDisabled": true}));
         // A worklet waits at its start too, and would wait for ever if nobody attached to let it go.
         let workers = json!([{"type": "worker"}, {"type": "worklet"}]);
         send(

@@ -14,7 +14,7 @@ use super::play::{Play, is_allowed};
 use super::scene::{Realm, Scene};
 use super::{Stage, emulation};
 use crate::browser::cdp::{BROWSER, Cdp, Fields, Pending};
-use crate::browser::{Browser, Launch};
+use crate::browser::{Browser, Launch, display};
 use crate::error::Result;
 use crate::journal::Journal;
 use crate::outcome::{FailureKind, Outcome, Phases};
@@ -55,9 +55,15 @@ impl Worker {
         let server = Server::start(stage.identity.clone()).await?;
         let observer = Arc::new(Observer::default());
         let (headed, trusted_key) = (stage.options.headed, &*stage.identity.key_hash);
-        let launch = Launch { program: &stage.browser, headed, whole_pages, port: server.port, trusted_key };
+        let draws_on_demand = display::can_draw_on_demand(&stage.browser);
+        let launch =
+            Launch { program: &stage.browser, headed, draws_on_demand, whole_pages, port: server.port, trusted_key };
         let browser = Browser::launch(launch, observer.clone()).await?;
         stage.project.baselines.check_browser(&browser.version)?;
+        if draws_on_demand {
+            let observer = observer.clone();
+            tokio::spawn(display::draw(browser.cdp.clone(), move || observer.scene().screen()));
+        }
         let mut worker = Self {
             stage: stage.clone(),
             browser,
@@ -167,7 +173,11 @@ impl Worker {
             self.server.hang_up();
         }
         self.call("Browser.setDownloadBehavior", json!({"behavior": "deny", "browserContextId": context}));
-        self.call("Target.createTarget", json!({"url": "about:blank", "browserContextId": context})).await?;
+        let mut tab = json!({"url": "about:blank", "browserContextId": context});
+        if display::can_draw_on_demand(&self.stage.browser) {
+            tab["enableBeginFrameControl"] = true.into();
+        }
+        self.call("Target.createTarget", tab).await?;
         let empty = self.realm_after(None).await?;
         self.cdp().call(&empty.session, "Page.navigate", json!({"url": Server::blank_url()})).await?;
         self.realm_after(Some(&empty)).await.map(drop)
@@ -216,7 +226,15 @@ impl Worker {
             send("Storage.clearDataForOrigin", json!({"origin": ORIGIN, "storageTypes": types})).await?;
         }
         if touched.pointer {
-            send("Input.dispatchMouseEvent", json!({"type": "mouseMoved", "x": -1, "y": -1}));
+            // A move alone would wait for a frame.
+            for kind in ["mouseMoved", "mouseReleased"] {
+                send("Input.dispatchMouseEvent", json!({"type": kind, "x": -1, "y": -1}));
+            }
+        }
+        if self.server.cache_must_be_emptied(&self.stage.project.clients[&case.client]) {
+            // Turning the cache off also empties the one in the renderer's memory.
+            let evicted = self.observer.scene().emulate(cdp, [(emulation::CACHE, json!({"cacheDisabled": true}))]);
+            try_join_all(evicted.into_iter().chain([send("Network.clearBrowserCache", json!({}))])).await?;
         }
         let storage = blank.call(cdp, "resetStorage", &json!(case.settings.storage));
         try_join_all([send("Network.clearBrowserCookies", json!({})), send("Page.resetNavigationHistory", json!({}))])

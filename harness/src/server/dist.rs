@@ -11,6 +11,7 @@ use percent_encoding::percent_decode_str;
 use tower::ServiceExt;
 use tower_http::services::ServeFile;
 
+use super::cache::Served;
 use crate::config::Client;
 
 const INDEX: &str = "index.html";
@@ -54,6 +55,7 @@ pub async fn respond(client: &Client, request: &Parts) -> Option<Response> {
     response.headers_mut().extend(
         HeaderMap::try_from(&client.headers.clone().into_iter().collect::<std::collections::HashMap<_, _>>()).ok()?,
     );
+    response.extensions_mut().insert(Served(file));
     Some(response)
 }
 
@@ -67,7 +69,12 @@ pub async fn file(path: &Path, request: &Parts, ranges: bool) -> Response {
 async fn send(service: ServeFile, method: &Method, headers: HeaderMap) -> Response {
     let mut request = Request::new(Body::empty());
     (*request.method_mut(), *request.headers_mut()) = (method.clone(), headers);
-    service.with_buf_chunk_size(CHUNK_BYTES).oneshot(request).await.into_response()
+    let mut response = service.with_buf_chunk_size(CHUNK_BYTES).oneshot(request).await.into_response();
+    // These tell of real time, and of this machine.
+    for validator in [header::LAST_MODIFIED, header::ETAG] {
+        response.headers_mut().remove(validator);
+    }
+    response
 }
 
 fn sidecars(file: &Path) -> impl Iterator<Item = PathBuf> {

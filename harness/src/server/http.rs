@@ -13,7 +13,9 @@ use backlot_transport::wire::Headers;
 use bytes::Bytes;
 use futures::{StreamExt, stream};
 use http_body_util::{BodyExt, LengthLimitError, Limited};
+use parking_lot::Mutex;
 
+use super::cache::Cache;
 use super::exchange::{Delivery, EXCHANGE_HEADER};
 use super::traffic::{MAX_RECEIVED, Ticket, Traffic};
 use super::{Cut, dist};
@@ -26,7 +28,12 @@ const FRAMING: [&str; 4] = ["connection", "keep-alive", "transfer-encoding", "up
 /// What DevTools asks of every page on localhost.
 const DEVTOOLS_PROBE: &str = "/.well-known/appspecific/com.chrome.devtools";
 
-pub async fn relay(request: Request, url: String, traffic: Arc<Traffic>) -> Result<Response, Cut> {
+pub async fn relay(
+    request: Request,
+    url: String,
+    traffic: Arc<Traffic>,
+    cache: &Mutex<Cache>,
+) -> Result<Response, Cut> {
     let (parts, body) = request.into_parts();
     let body = Limited::new(body, MAX_RECEIVED).collect().await.map_err(|error| {
         if error.is::<LengthLimitError>() {
@@ -60,6 +67,7 @@ pub async fn relay(request: Request, url: String, traffic: Arc<Traffic>) -> Resu
         _ => return Err(Cut),
     };
 
+    cache.lock().govern(&parts, &mut response);
     let now = traffic.journal.now();
     let date = httpdate::fmt_http_date(SystemTime::UNIX_EPOCH + Duration::from_millis(now));
     response.headers_mut().entry(header::DATE).or_insert(date.try_into().map_err(|_| Cut)?);

@@ -1,6 +1,7 @@
 //! The loopback listener that stands in for the whole network: the client's dist, the session and the guard.
 
 mod backstage;
+mod cache;
 pub mod cookies;
 pub mod dist;
 mod exchange;
@@ -53,6 +54,7 @@ pub struct Server {
 struct Shared {
     backstage: Backstage,
     link: Arc<Link>,
+    cache: Mutex<cache::Cache>,
     connections: Mutex<JoinSet<()>>,
 }
 
@@ -65,8 +67,12 @@ impl Server {
     pub async fn start(identity: Identity) -> Result<Self> {
         let listener = TcpListener::bind((Ipv4Addr::LOCALHOST, 0)).await.context("cannot listen on loopback")?;
         let port = listener.local_addr()?.port();
-        let shared =
-            Arc::new(Shared { backstage: Backstage::new()?, link: Link::new(), connections: Mutex::default() });
+        let shared = Arc::new(Shared {
+            backstage: Backstage::new()?,
+            link: Link::new(),
+            cache: Mutex::default(),
+            connections: Mutex::default(),
+        });
         let accepting = tokio::spawn(accept(listener, identity, shared.clone())).abort_handle();
         Ok(Self { port, shared, accepting })
     }
@@ -99,6 +105,11 @@ impl Server {
             report_state: true,
         };
         self.shared.link.begin(client, journal, start)
+    }
+
+    /// Whether the browser must empty its cache before a case of this client. It is taken to do so.
+    pub fn cache_must_be_emptied(&self, client: &Client) -> bool {
+        self.shared.cache.lock().must_be_emptied(client)
     }
 
     /// Drops every connection, so that nothing a closed page had sent can reach the next session.
@@ -175,5 +186,9 @@ async fn route(request: Request, secure: bool, shared: Arc<Shared>) -> Result<Re
     let is_socket = request.headers().contains_key(header::SEC_WEBSOCKET_KEY);
     let absolute = format!("{}{}://{host}{path}", if is_socket { "ws" } else { "http" }, if secure { "s" } else { "" });
     let url = session_url(&absolute).to_owned();
-    if is_socket { socket::relay(request, url, traffic).await } else { http::relay(request, url, traffic).await }
+    if is_socket {
+        socket::relay(request, url, traffic).await
+    } else {
+        http::relay(request, url, traffic, &shared.cache).await
+    }
 }

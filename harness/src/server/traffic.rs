@@ -64,6 +64,10 @@ impl Ledger {
         counts
     }
 
+    pub fn is_holding(&self) -> bool {
+        !self.holds.is_empty()
+    }
+
     pub fn was_answered(&self, url: &str) -> bool {
         self.exchanges.iter().rev().any(|exchange| exchange.record.url == url && exchange.record.answered_by.is_some())
     }

@@ -93,5 +93,5 @@ fn real_work_holds_the_clock_in_react_and_vue() {
 
 #[test]
 fn a_scenario_steers_the_session() {
-    assert_verdicts_in_both_browsers(&Project::new(include_str!("../projects/steering.txt")), &[]);
+    assert_verdicts_in_both_browsers(&Project::new(include_str!("../projects/steering.txt")), &["--workers", "1"]);
 }
