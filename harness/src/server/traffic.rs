@@ -245,7 +245,8 @@ impl Traffic {
             }
             Output::State { patch: Value::Array(operations) } => match ledger.last_routed {
                 Some(id) => ledger.exchanges[id].record.state_changes.extend(operations),
-                None if ledger.exchanges.is_empty() => {}
+                // The state with which the session starts.
+                None if ledger.claims.is_none() => {}
                 None => self.journal.log("debug", "session", format!("state: {}", Value::from(operations)), Vec::new()),
             },
             Output::Idle { .. } => ledger.last_routed = None,
