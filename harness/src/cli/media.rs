@@ -12,8 +12,8 @@ use crate::evidence::Folder;
 use crate::lane::{Interrupt, harvest};
 use crate::media::{Order, State, Studio, Work};
 use crate::plan::Plan;
-use crate::report::text::{line, plural, say};
-use crate::runner::{Kinds, Purpose};
+use crate::report::text::{line, plural, say, some_of};
+use crate::runner::{Capture, Kinds, Purpose};
 use crate::select;
 use crate::source::display_path;
 
@@ -49,9 +49,15 @@ pub async fn execute(args: Args, global: &Global) -> Result<u8> {
     let stop = interrupt.clone();
     let studio = Arc::new(Studio::new(&project, &order, args.check, move || stop.code().is_some())?);
     let worker = studio.clone();
+    let work = move |capture| {
+        if let Capture::Film(film, footage) = &capture {
+            let paths: Vec<_> = film.all_outputs().into_iter().map(|output| output.path).collect();
+            say(line(&format!("drawing {} for {}", plural(footage.frames.len(), "frame"), some_of(&paths))));
+        }
+        worker.work(capture)
+    };
     let purpose = |sink| Purpose::Media { sink, kinds };
-    let harvest =
-        harvest(&project, options, &order.cases, &interrupt, purpose, move |capture| worker.work(capture)).await?;
+    let harvest = harvest(&project, options, &order.cases, &interrupt, purpose, work).await?;
     if let Some(code) = interrupt.code() {
         return Ok(code);
     }

@@ -37,6 +37,8 @@ pub enum Cue {
     },
     Press,
     Release,
+    /// The cursor hides until it next moves, as a real one does.
+    Typing,
     /// `None` is the whole picture.
     Camera {
         on: Option<Rect>,

@@ -40,7 +40,10 @@ pub fn paint_shadow(canvas: &mut Pixmap, body: Rounded, reach: f32) -> Result<()
             (area.x + ((index % columns) as f32 + 0.5) * cell, area.y + ((index / columns) as f32 + 0.5) * cell);
         let mut light = 1.0;
         for (drop, blur, opacity) in LAYERS {
-            let depth = (0.5 - body.distance(x, y - drop * reach) / (2.0 * blur * reach)).clamp(0.0, 1.0);
+            // A blur rounds off corners.
+            let radius = body.radius.hypot(blur * reach).min(body.width.min(body.height) / 2.0);
+            let depth =
+                (0.5 - Rounded { radius, ..body }.distance(x, y - drop * reach) / (2.0 * blur * reach)).clamp(0.0, 1.0);
             light *= 1.0 - opacity * depth.powi(3) * (10.0 + depth * (6.0 * depth - 15.0));
         }
         *pixel = [12.0, 14.0, 36.0, 255.0].map(|channel: f32| (channel * (1.0 - light)).round() as u8);

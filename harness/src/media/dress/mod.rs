@@ -92,7 +92,7 @@ fn arrange(subjects: &[Subject], arrangement: Arrangement) -> Vec<Transform> {
         let (width, height) = (body.width * zoom, body.height * zoom);
         let (x, y) = match index {
             0 => (0.0, 0.0),
-            _ if in_front => (right - width * 0.42, tallest * 1.05 - height),
+            _ if in_front => (right - width * 0.3, tallest * 1.05 - height),
             _ => (right + tallest * 0.06, (tallest - height) / 2.0),
         };
         right = x + width;

@@ -69,9 +69,13 @@ impl<'a> Compositor<'a> {
         })
     }
 
+    pub fn are_same(&self, a: usize, b: usize) -> bool {
+        self.scenes[a] == self.scenes[b]
+    }
+
     pub fn frame(&mut self, index: usize) -> Result<&Pixmap> {
         let last = match self.last.take() {
-            Some((last, picture)) if self.scenes[last] == self.scenes[index] => picture,
+            Some((last, picture)) if self.are_same(last, index) => picture,
             _ => self.draw(&self.scenes[index].clone())?,
         };
         Ok(&self.last.insert((index, last)).1)

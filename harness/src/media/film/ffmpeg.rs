@@ -80,9 +80,13 @@ impl Ffmpeg {
                 42 - u32::from(quality) * 3 / 10
             ),
             Video::WebP if quality == 100 => {
-                format!("-vf {scale},format=bgra -c:v libwebp_anim -lossless 1 -loop 0 -f webp")
+                format!("-vf {scale},format=bgra -c:v libwebp -lossless 1 -loop 0 -f webp")
             }
-            Video::WebP => format!("-vf {scale},format=bgra -c:v libwebp_anim -quality {quality} -loop 0 -f webp"),
+            // `libwebp_anim` skips pixels that changed only a little, which leaves trails behind a moving camera.
+            // This skips only blocks that did not change at all.
+            Video::WebP => format!(
+                "-vf {scale},format=yuv420p -c:v libwebp -cr_threshold 1 -cr_size 16 -quality {quality} -loop 0 -f webp"
+            ),
             Video::Gif => {
                 command.arg("-i").arg(palette);
                 format!(

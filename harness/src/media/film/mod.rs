@@ -5,11 +5,16 @@ mod ffmpeg;
 mod pointer;
 mod scene;
 mod stale;
+mod webp;
 
 use std::fs;
+use std::iter::Peekable;
+use std::path::PathBuf;
+use std::vec::IntoIter;
 
 use anyhow::{Context, Result, anyhow, ensure};
 use compositor::Compositor;
+use ffmpeg::Encoder;
 pub use ffmpeg::Ffmpeg;
 use resvg::tiny_skia::FilterQuality;
 pub use stale::first_change;
@@ -19,6 +24,25 @@ use super::product::{Content, Product};
 use crate::atomic::Staging;
 use crate::picture::Footage;
 use crate::scenario::film::{Film, Format, Output, Video};
+
+/// One file on its way through ffmpeg.
+struct Reel {
+    encoder: Encoder,
+    /// Those that it has yet to get.
+    frames: Peekable<IntoIter<usize>>,
+    /// Only for a WebP.
+    durations: Vec<u32>,
+    path: String,
+    file: PathBuf,
+}
+
+impl Reel {
+    fn finish(&mut self) -> Result<()> {
+        self.encoder.finish()?;
+        ensure!(fs::metadata(&self.file)?.len() > 0, "ffmpeg wrote nothing");
+        if self.durations.is_empty() { Ok(()) } else { webp::set_durations(&self.file, &self.durations) }
+    }
+}
 
 /// `stopped` is asked before every frame.
 pub fn render(footage: &Footage, film: &Film, staging: &Staging, stopped: impl Fn() -> bool) -> Result<Vec<Product>> {
@@ -34,7 +58,7 @@ pub fn render(footage: &Footage, film: &Film, staging: &Staging, stopped: impl F
                 Content::Picture(resample(picture, bounds(picture), width, height, FilterQuality::Bicubic)?, encoding)
             }
             Format::Video(video) => {
-                let (frames, fps) = edit(footage, film.fps(), &output, video);
+                let (mut frames, fps) = edit(footage, film.fps(), &output, video);
                 ensure!(!frames.is_empty(), "{} would have no frames: no time passes between its marks", output.path);
                 let (ffmpeg, file, palette) = (Ffmpeg::find()?, staging.file()?, staging.file()?);
                 if video == Video::Gif {
@@ -44,8 +68,13 @@ pub fn render(footage: &Footage, film: &Film, staging: &Staging, stopped: impl F
                     }
                     encoder.finish()?;
                 }
+                let mut durations = Vec::new();
+                if video == Video::WebP {
+                    (frames, durations) = webp::without_repeats(&frames, fps, |a, b| compositor.are_same(a, b));
+                }
                 let encoder = ffmpeg.video(video, &output, compositor.size, fps, &palette, &file)?;
-                videos.push((encoder, frames.into_iter().peekable(), output.path.clone(), file.clone()));
+                let (frames, path) = (frames.into_iter().peekable(), output.path.clone());
+                videos.push(Reel { encoder, frames, durations, path, file: file.clone() });
                 Content::Video(file, video)
             }
         };
@@ -53,15 +82,14 @@ pub fn render(footage: &Footage, film: &Film, staging: &Staging, stopped: impl F
     }
     for frame in 0..footage.frames.len() {
         ensure!(!stopped(), "interrupted");
-        for (encoder, frames, path, _) in &mut videos {
+        for Reel { encoder, frames, path, .. } in &mut videos {
             if frames.next_if_eq(&frame).is_some() {
                 encoder.write(compositor.frame(frame)?.data()).with_context(|| format!("cannot encode {path}"))?;
             }
         }
     }
-    for (mut encoder, _, path, file) in videos {
-        encoder.finish().with_context(|| format!("cannot encode {path}"))?;
-        ensure!(fs::metadata(file).is_ok_and(|file| file.len() > 0), "cannot encode {path}: ffmpeg wrote nothing");
+    for mut reel in videos {
+        reel.finish().with_context(|| format!("cannot encode {}", reel.path))?;
     }
     Ok(products)
 }

@@ -13,7 +13,7 @@ pub fn pointer(scene: &Scene, touch: bool) -> String {
         let (first, last) = if touch { (21.0, 36.0) } else { (8.0, 30.0) };
         art += &ring(at, first + (last - first) * (1.0 - (1.0 - spread).powi(3)), 1.0 - spread);
     }
-    if touch {
+    if touch || scene.typing {
         return if scene.pressed { art + &ring(scene.pointer, 21.0, 1.0) } else { art };
     }
     let (Point { x, y }, size) = (scene.pointer, if scene.pressed { 1.05 } else { 1.25 });

@@ -13,6 +13,7 @@ pub struct Scene<'a> {
     pub view: Rect,
     pub pointer: Point,
     pub pressed: bool,
+    pub typing: bool,
     /// Where the last press ended, and how far its ripple has spread, from 0 to 1.
     pub ripple: Option<(Point, f64)>,
     /// The text and its opacity.
@@ -62,7 +63,7 @@ impl Tween<Rect> {
 /// `aim` gives the view that shows a part of the page, or the whole picture.
 pub fn scenes(footage: &Footage, fps: u32, start: Point, aim: impl Fn(Option<Rect>) -> Rect) -> Vec<Scene<'_>> {
     let (mut pointer, mut camera) = (Tween::resting(start), Tween::resting(aim(None)));
-    let (mut pressed, mut released) = (false, None);
+    let (mut pressed, mut released, mut typing) = (false, None, false);
     let (mut wanted, mut shown, mut opacity) = ("", "", 0.0);
     let fade = 1.0 / (FADE_SECONDS * f64::from(fps));
     let mut cues = footage.cues.iter().peekable();
@@ -70,7 +71,10 @@ pub fn scenes(footage: &Footage, fps: u32, start: Point, aim: impl Fn(Option<Rec
     for (frame, &take) in footage.frames.iter().enumerate() {
         while let Some((_, cue)) = cues.next_if(|(start, _)| *start <= frame) {
             match *cue {
-                Cue::Glide { to, frames } => pointer = Tween { from: pointer.at(frame), to, start: frame, frames },
+                Cue::Glide { to, frames } => {
+                    (pointer, typing) = (Tween { from: pointer.at(frame), to, start: frame, frames }, false)
+                }
+                Cue::Typing => typing = true,
                 Cue::Camera { on, frames } => {
                     camera = Tween { from: camera.at(frame), to: aim(on), start: frame, frames }
                 }
@@ -91,6 +95,7 @@ pub fn scenes(footage: &Footage, fps: u32, start: Point, aim: impl Fn(Option<Rec
             view: camera.at(frame),
             pointer: pointer.at(frame),
             pressed,
+            typing,
             ripple: released.map(spread).filter(|(_, spread)| *spread < 1.0),
             caption: (opacity > 0.0).then_some((shown, opacity)),
         });

@@ -4,7 +4,7 @@ use std::fs::File;
 use std::io::{BufReader, Cursor};
 use std::path::Path;
 
-use anyhow::Result;
+use anyhow::{Result, ensure};
 use image::codecs::webp::WebPDecoder;
 use image::{AnimationDecoder, Frame, ImageFormat};
 
@@ -32,7 +32,11 @@ pub fn first_change(old: &Path, new: &Path, video: Video) -> Result<Option<Chang
 
 /// Most versions of ffmpeg write animated WebP but cannot read it.
 fn in_webp(old: &Path, new: &Path) -> Result<Option<Change>> {
-    let open = |path| anyhow::Ok(WebPDecoder::new(BufReader::new(File::open(path)?))?.into_frames());
+    let open = |path| {
+        let decoder = WebPDecoder::new(BufReader::new(File::open(path)?))?;
+        ensure!(decoder.has_animation(), "it is not an animation");
+        Ok(decoder.into_frames())
+    };
     let (mut old, mut new) = (open(old)?, open(new)?);
     let mut last = None;
     for frame in 0.. {

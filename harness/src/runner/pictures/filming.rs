@@ -199,6 +199,7 @@ impl Play<'_> {
         }
         self.settle_after_action().await?;
         self.advance(BEAT).await?;
+        self.cue(Cue::Typing);
         let mut rhythm = fastrand::Rng::with_seed(text.len() as u64);
         for character in text.chars() {
             self.deliver([self.send("Input.insertText", json!({"text": character}))]).await?;

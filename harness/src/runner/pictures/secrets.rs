@@ -41,7 +41,7 @@ const COMMON_HOSTS: [&str; 14] = [
 static PATTERNS: LazyLock<Vec<(&str, Regex)>> = LazyLock::new(|| {
     let home = std::env::home_dir().map(|home| home.to_string_lossy().trim_end_matches(['/', '\\']).to_owned());
     let host = gethostname::gethostname().to_string_lossy().split('.').next().map(str::to_lowercase);
-    let home = home.filter(|home| home.len() > 3).map(|home| format!(r"\B{0}\b|\b{0}\b", regex::escape(&home)));
+    let home = home.filter(|home| home.len() > 3).map(|home| format!(r"\b{{start-half}}{}\b", regex::escape(&home)));
     let host = host.filter(|host| host.len() > 4 && !COMMON_HOSTS.contains(&host.as_str()));
     let host = host.map(|host| format!(r"(?i)\b{}\b", regex::escape(&host)));
     let machine = [("this machine's home folder", home), ("this machine's host name", host)];
@@ -50,14 +50,11 @@ static PATTERNS: LazyLock<Vec<(&str, Regex)>> = LazyLock::new(|| {
     credentials.into_iter().chain(machine).filter_map(compile).collect()
 });
 
-/// Describes the first secret in `text`, without repeating it. One that lies within an allowed string is passed over.
+/// Describes the first secret in `text`, without repeating it. Part of an allowed one passes, as while it is typed.
 pub fn find_secret(text: &str, allowed: &[&str]) -> Option<String> {
-    let allowed: Vec<_> =
-        allowed.iter().flat_map(|it| text.match_indices(it)).map(|(at, it)| at..at + it.len()).collect();
     PATTERNS.iter().find_map(|(kind, pattern)| {
-        let is_allowed =
-            |found: &regex::Match| allowed.iter().any(|it| it.start <= found.start() && found.end() <= it.end);
-        let found = pattern.find_iter(text).find(|found| !is_allowed(found))?.as_str();
+        let mut matches = pattern.find_iter(text).map(|found| found.as_str());
+        let found = matches.find(|found| !allowed.iter().any(|it| it.contains(found)))?;
         let start: String = found.chars().take((found.len() / 2).min(6)).collect();
         Some(format!("{kind} (`{start}…`)"))
     })

@@ -1,6 +1,11 @@
 //! `backlot media` for films. ffmpeg reads them back.
 
+use std::io::Cursor;
 use std::process::Command;
+use std::time::Duration;
+
+use image::AnimationDecoder;
+use image::codecs::webp::WebPDecoder;
 
 use super::*;
 use crate::support::Run;
@@ -81,6 +86,9 @@ steps:
     let cut = frames(&project, "docs/cut.mp4", (320, 200));
     assert!(cut.len() == 50 && bar_width(&cut[9]) < 140 && bar_width(&cut[10]) > 295);
     assert_eq!(project.picture("docs/cut.webp").dimensions(), (160, 100));
+    let looped = WebPDecoder::new(Cursor::new(project.bytes("docs/cut.webp"))).unwrap().into_frames();
+    let delays: Vec<Duration> = looped.map(|frame| frame.unwrap().delay().into()).collect();
+    assert!(delays.len() < 50 && delays.iter().sum::<Duration>().as_millis() == 2500, "{delays:?}");
     assert_eq!(count(&project.picture("docs/near.png"), RED), 40 * 40, "twice as large, and no more");
     let captioned = project.picture("docs/captioned.png");
     assert!(count(&captioned, RED) == 400 && captioned[(160, 178)][0] < 60);

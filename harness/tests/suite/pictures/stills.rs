@@ -90,7 +90,8 @@ size = "600x315"
     assert_eq!((gradient.dimensions(), project.bytes("docs/gradient.png")[25]), ((400, 400), 3));
     assert!(gradient[(0, 0)][0] > 240 && gradient[(399, 399)][2] > 240);
     let lit = project.picture("docs/lit.png");
-    assert!(count(&lit, BLUE) == 3200 && lit[(1, 1)][0] < 230 && lit[(300, 364)][0] < 60);
+    assert!(lit[(160, 120)].0 == BLUE && lit[(1, 1)][0] < 230, "all but the highlight is dimmed");
+    assert!(lit[(300, 364)][0] < 60, "the caption's plate");
 
     let phone = project.picture("docs/phone.png");
     assert_eq!((phone.dimensions(), phone[(22, 22)].0, count(&phone, BLUE)), ((366, 566), RED, 800));
