@@ -7,12 +7,16 @@ import { run, write } from "./tools.js";
 
 export const readReport = (folder) => JSON.parse(readFileSync(join(folder, "evidence/report.json"), "utf8"));
 
+/** A step's first key is the step; one with no value is a bare word. */
+function asWritten(step) {
+  const [[kind, value]] = Object.entries(step);
+  return value === null ? kind : { [kind]: value };
+}
+
 export function writeScenarios({ folder }, cases) {
   rmSync(join(folder, "scenarios"), { recursive: true, force: true });
   for (const { name, device, steps, emulate = { reduced_motion: "reduce" } } of cases) {
-    const own = steps
-      .filter((step) => !step.appWaits)
-      .map(({ timed: _, ...step }) => (Object.values(step)[0] === null ? Object.keys(step)[0] : step));
+    const own = steps.filter((step) => !step.appWaits).map(asWritten);
     write(
       join(folder, "scenarios", `${name}.yaml`),
       stringify({ devices: [device], emulate, steps: own }, { aliasDuplicateObjects: false }),
