@@ -19,14 +19,18 @@ pub struct Source {
 impl Source {
     pub fn read(root: &Path, path: &Path) -> Result<Self, Problem> {
         let problem = |message| Self::new(root, path, String::new()).problem(1, 1, message);
-        let mut text = String::new();
+        let mut bytes = Vec::new();
         std::fs::File::open(path)
-            .and_then(|file| file.take(MAX_BYTES + 1).read_to_string(&mut text))
+            .and_then(|file| file.take(MAX_BYTES + 1).read_to_end(&mut bytes))
             .map_err(|error| problem(format!("cannot read this file: {error}")))?;
-        if text.len() as u64 > MAX_BYTES {
+        if bytes.len() as u64 > MAX_BYTES {
             return Err(problem(format!("this file is larger than the limit of {} MB", MAX_BYTES >> 20)));
         }
-        Ok(Self::new(root, path, text))
+        String::from_utf8(bytes).map(|text| Self::new(root, path, text)).map_err(|error| {
+            let valid = String::from_utf8_lossy(&error.as_bytes()[..error.utf8_error().valid_up_to()]);
+            let source = Self::new(root, path, valid.into_owned());
+            source.problem_at_byte(source.text.len(), "this is not UTF-8; save the file with that encoding")
+        })
     }
 
     pub fn new(root: &Path, path: &Path, mut text: String) -> Self {

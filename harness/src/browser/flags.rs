@@ -107,9 +107,7 @@ pub fn flags(launch: &Launch<'_>, profile: &std::path::Path) -> Vec<String> {
     if !launch.headed {
         flags.push("--headless".into());
     }
-    #[cfg(unix)]
-    if rustix::process::geteuid().is_root() {
-        // Chromium refuses to start as root with its sandbox on.
+    if super::sandbox::why_off().is_some() {
         flags.push("--no-sandbox".into());
     }
     flags

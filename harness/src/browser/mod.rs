@@ -5,6 +5,7 @@ pub mod display;
 mod flags;
 mod locate;
 mod profile;
+pub mod sandbox;
 
 use std::path::Path;
 use std::process::Stdio;
@@ -62,6 +63,7 @@ impl Browser {
             process.kill();
             let complaints = tokio::time::timeout(Duration::from_secs(1), complaints).await;
             let complaints = complaints.ok().and_then(Result::ok).unwrap_or_default();
+            let complaints = sandbox::explain(complaints);
             return Err(anyhow!("{} did not start\n{complaints}", launch.program.display()));
         };
         let version = about.text("product").rsplit('/').next().unwrap_or_default().to_owned();

@@ -5,6 +5,7 @@ use std::sync::Arc;
 
 use super::Loader;
 use crate::device::Device;
+use crate::error::Problem;
 use crate::scenario::Emulation;
 use crate::yaml::{Document, Kind, Node, Variables};
 
@@ -31,6 +32,7 @@ impl Loader<'_> {
         let mut combinations: Vec<Vec<(Node, Node)>> = vec![Vec::new()];
         for (axis, values) in document.root.get("matrix").map_or(&[][..], Node::entries) {
             let values = self.distinct(document, values);
+            self.problems.extend(misspelt_axis(document, axis));
             if axis.text() == Some("device") {
                 self.problems.push(document.problem(axis, "devices go under `devices`, not in the matrix"));
             } else if devices.len() * combinations.len() * values.len() > MAX_CASES {
@@ -92,4 +94,19 @@ impl Loader<'_> {
         };
         items.iter().filter(|item| keep(item)).cloned().collect()
     }
+}
+
+/// Any name makes an axis, so a slip in one that emulates would run the same case under several ids.
+fn misspelt_axis(document: &Document, axis: &Node) -> Option<Problem> {
+    let name = axis.text().filter(|name| !Emulation::AXES.contains(name))?;
+    let letters = |name: &str| name.to_lowercase().replace(['_', '-'], "");
+    let typed = letters(name);
+    // The last two are Playwright's `colorScheme` and `timezoneId`.
+    let spellings = [&typed, typed.trim_start_matches("color"), typed.trim_end_matches("id")];
+    let is_near = |known: &&str| spellings.iter().any(|typed| strsim::osa_distance(typed, &letters(known)) <= 1);
+    let meant = Emulation::AXES.iter().copied().find(is_near)?;
+    let is_read =
+        [format!("${{{name}}}"), format!("vars.{name}")].iter().any(|read| document.source.text.contains(read));
+    let message = format!("`{name}` emulates nothing, and this file never reads it; did you mean `{meant}`?");
+    (!is_read).then(|| document.problem(axis, message))
 }

@@ -20,10 +20,13 @@ use crate::source::{display_path, normalize, suggest};
 use crate::yaml::{Document, Variables};
 pub use session::Session;
 
+const MAX_SCENARIO_STEPS: usize = 500_000;
+
 #[derive(Debug)]
 pub struct Plan {
     pub cases: Vec<Arc<Case>>,
     pub session: Arc<Session>,
+    folder: PathBuf,
 }
 
 /// One scenario on one device, with one value of each matrix axis.
@@ -74,13 +77,14 @@ impl Plan {
         if !problems.is_empty() {
             return Err(Error::Invalid(problems));
         }
-        Ok(Self { cases, session })
+        Ok(Self { cases, session, folder: project.run.scenarios.clone() })
     }
 
     /// The cases that match any filter and any device. An empty list asks for all.
     pub fn select(&self, filters: &[String], devices: &[String]) -> Result<Vec<Arc<Case>>> {
         if self.cases.is_empty() {
-            return Err(Error::Usage("there are no scenarios; `backlot init` writes a first one".into()));
+            let folder = self.folder.display();
+            return Err(Error::Usage(format!("there are no scenarios in {folder}; `backlot init` writes a first one")));
         }
         let mut chosen = vec![filters.is_empty(); self.cases.len()];
         for filter in filters {
@@ -152,7 +156,9 @@ impl Loader<'_> {
         let has_variables = document.source.text.contains("${");
         let mut shared = None;
         let mut cases = Vec::new();
-        for cell in self.matrix(document) {
+        let cells = self.matrix(document);
+        let case_count = cells.len();
+        for cell in cells {
             let known_problems = self.problems.len();
             if has_variables || shared.is_none() {
                 let header = document.expand(&header, &cell.variables, &mut self.problems);
@@ -163,6 +169,10 @@ impl Loader<'_> {
             }
             let mut sources = vec![document.source.path.clone()];
             let steps = self.scenario_steps(document, &cell, &mut sources);
+            if case_count * steps.len() > MAX_SCENARIO_STEPS {
+                let message = format!("the cases have more steps between them than the limit of {MAX_SCENARIO_STEPS}");
+                self.problems.push(document.source.problem_at_text("steps", message));
+            }
             if self.problems.len() > known_problems {
                 return None;
             }

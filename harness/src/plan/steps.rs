@@ -33,9 +33,9 @@ impl Loader<'_> {
         let known_problems = self.problems.len();
         let mut inlining = Inlining { cell, steps: Vec::new(), sources, callers: Vec::new(), visited: 0 };
         self.inline(document, &cell.variables, &mut inlining);
-        if inlining.steps.is_empty() && self.problems.len() == known_problems {
-            let message = format!("no step runs on `{}`, so that case would check nothing", cell.device.name);
-            self.problems.push(document.source.problem_at_text("steps", message));
+        if self.problems.len() == known_problems {
+            let cause = why_pointless(&inlining.steps, &cell.device.name);
+            self.problems.extend(cause.map(|cause| document.source.problem_at_text("steps", cause)));
         }
         inlining.steps
     }
@@ -129,6 +129,15 @@ impl Loader<'_> {
         self.inline(&file.document, &variables, into);
         into.callers.pop();
         Ok(())
+    }
+}
+
+fn why_pointless(steps: &[Step], device: &str) -> Option<String> {
+    let checks = steps.iter().any(|step| matches!(step.action, Action::Expect(_)));
+    let opens = steps.iter().any(|step| matches!(step.action, Action::Open(_)));
+    match steps {
+        [] => Some(format!("no step runs on `{device}`, so that case would check nothing")),
+        _ => (checks && !opens).then(|| format!("no step opens a page on `{device}`; start with `- open: /`")),
     }
 }
 

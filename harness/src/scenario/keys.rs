@@ -103,6 +103,9 @@ impl TryFrom<String> for Chord {
 
 #[cfg(test)]
 mod tests {
+    use proptest::prelude::*;
+    use proptest::test_runner::{Config, RngSeed};
+
     use super::*;
 
     fn codes(chord: &str) -> Result<Vec<String>, String> {
@@ -117,5 +120,17 @@ mod tests {
         assert_eq!(codes("F12").unwrap(), ["F12"]);
         assert_eq!(codes("enter").unwrap_err(), "`enter` is not a key; did you mean `Enter`?");
         assert!(codes("").is_err() && codes("Control+").is_err());
+    }
+
+    proptest! {
+        #![proptest_config(Config { rng_seed: RngSeed::Fixed(1), failure_persistence: None, ..Config::default() })]
+
+        #[test]
+        fn any_text_is_refused_or_reads_back(text in "(Control|Shift|Space|F|[+ a1é😀]){0,6}") {
+            if let Ok(chord) = Chord::try_from(text) {
+                let names: Vec<_> = chord.0.iter().map(|key| key.key.as_str()).collect();
+                prop_assert_eq!(Chord::try_from(names.join("+")), Ok(chord));
+            }
+        }
     }
 }

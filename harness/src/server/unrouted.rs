@@ -29,7 +29,11 @@ pub fn judge(exchange: &Exchange, owned: bool, nearest: Option<String>, journal:
         true => (FailureKind::ForeignRequest, blocked(method, url)),
         false => (FailureKind::UnroutedRequest, format!("no route answers {method} {url}")),
     };
-    let message = format!("{headline}{nearest}\nto answer it, add under `routes:` in the session\n  {stub}");
+    let is_dev_server = url.starts_with("http://localhost:") && exchange.header("sec-fetch-mode") == Some("navigate");
+    let message = match is_dev_server {
+        true => format!("{headline}\nBacklot serves the client itself, so give only the path, as in `open: /`"),
+        false => format!("{headline}{nearest}\nto answer it, add under `routes:` in the session\n  {stub}"),
+    };
     journal.raise(Fault::of_request(kind, if exchange.is_socket() { "GET" } else { method }, url, message));
 
     match foreign || exchange.is_socket() {

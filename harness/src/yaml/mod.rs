@@ -3,6 +3,7 @@
 mod de;
 mod parse;
 mod shorthand;
+mod slips;
 mod variables;
 
 use std::fmt;

@@ -1,10 +1,10 @@
-//! Builds the tree from parser events, within limits, and catches the slips that YAML itself accepts.
+//! Builds the tree from parser events, within limits.
 
 use std::collections::{HashMap, HashSet};
 
-use saphyr_parser::{Event, Marker, Parser, ScalarStyle, ScanError, Span, StrInput};
+use saphyr_parser::{Event, Marker, Parser, ScalarStyle, Span, StrInput};
 
-use super::{Kind, Node};
+use super::{Kind, Node, slips};
 use crate::error::Problem;
 use crate::source::Source;
 
@@ -62,7 +62,7 @@ impl<'a> Builder<'a> {
 
     fn next(&mut self) -> Result<(Event<'a>, Span), Problem> {
         match self.events.next_event() {
-            Some(event) => event.map_err(|error| self.explain(&error)),
+            Some(event) => event.map_err(|error| slips::explain(self.source, &error)),
             None => Ok((Event::StreamEnd, Span::default())),
         }
     }
@@ -80,7 +80,10 @@ impl<'a> Builder<'a> {
                     (line, column) = (key.line, key.column);
                 }
                 if let (ScalarStyle::Plain, Some(key)) = (style, key) {
-                    self.check_comment(key, (!blank).then_some(span.end));
+                    self.slips.extend(match blank {
+                        true => slips::in_missing_value(self.source, key),
+                        false => slips::in_unquoted_value(self.source, key, &text, span.end),
+                    });
                 }
                 if let Some(tag) = tag.as_ref().filter(|tag| !tag.is_yaml_core_schema()) {
                     self.slips
@@ -143,6 +146,7 @@ impl<'a> Builder<'a> {
                 (Event::MappingEnd, _) => break,
                 (event, span) => self.node(event, span, depth + 1, None)?,
             };
+            self.slips.extend(slips::in_key(self.source, &key));
             let (event, span) = self.next()?;
             let value = self.node(event, span, depth + 1, Some(&key))?;
             let slip = |message: String| self.source.problem(key.line, key.column, message);
@@ -166,49 +170,7 @@ impl<'a> Builder<'a> {
         Ok(Kind::Map(entries.into()))
     }
 
-    /// `css: #id` and `text: Issue #12` are valid YAML, but lose what follows the `#`.
-    fn check_comment(&mut self, key: &Node, value_end: Option<Marker>) {
-        let (line, column) = match value_end {
-            Some(end) => (end.line() as u32, end.col()),
-            None => (key.line, key.column as usize + key.text().map_or(0, |key| key.chars().count())),
-        };
-        // Minified data sits on one long line, and has no comments.
-        if column > 400 {
-            return;
-        }
-        let rest = self.source.rest_of_line(line, column).trim_start_matches([' ', '\t']);
-        let Some(first) = rest.strip_prefix('#').and_then(|comment| comment.chars().next()) else { return };
-        if first.is_ascii_digit() || first.is_alphabetic() && (value_end.is_none() || key.text() == Some("css")) {
-            self.slips.push(self.source.problem(line, column as u32 + 2, COMMENT_HINT));
-        }
-    }
-
-    fn explain(&self, error: &ScanError) -> Problem {
-        let line = error.marker().line() as u32;
-        for number in (line.saturating_sub(3).max(1)..=line).rev() {
-            let text = self.source.line(number);
-            let indent = &text[..text.len() - text.trim_start().len()];
-            if indent.contains('\t') {
-                return self.source.problem(number, 1, "this line is indented with a tab; YAML takes only spaces");
-            }
-            let cut_off = text.split_once(" #").filter(|(before, after)| {
-                before.matches(['{', '[']).count() > before.matches(['}', ']']).count() && after.contains(['}', ']'])
-            });
-            if let Some((before, _)) = cut_off {
-                return self.source.problem(number, before.chars().count() as u32 + 2, COMMENT_HINT);
-            }
-        }
-        let hint = match self.source.line(line).contains("${") {
-            true => "; a value that holds `${name}` needs quotes",
-            false => "",
-        };
-        self.at(*error.marker(), format!("not valid YAML: {}{hint}", error.info()))
-    }
-
     fn at(&self, marker: Marker, message: impl Into<String>) -> Problem {
         self.source.problem(marker.line() as u32, marker.col() as u32 + 1, message)
     }
 }
-
-const COMMENT_HINT: &str =
-    "YAML reads `#` as the start of a comment; put the value in quotes, or a space after the `#`";

@@ -1,6 +1,9 @@
 //! Every test here runs the real binary. They share one test program, because each would take long to link.
 
+mod files;
 mod lane;
+mod limits;
 mod pictures;
 mod playing;
+mod safety;
 mod support;

@@ -1,6 +1,7 @@
 //! A throwaway project, and the real binary run on it.
 
 use std::fs;
+use std::os::unix::fs::PermissionsExt;
 use std::path::{Path, PathBuf};
 use std::process::Command;
 
@@ -54,6 +55,14 @@ impl Project {
 
     pub fn read(&self, relative: &str) -> String {
         fs::read_to_string(self.path(relative)).unwrap_or_else(|error| panic!("{relative}: {error}"))
+    }
+
+    /// A program for `CHROME_PATH` that runs a line of shell, and then the browser with further flags.
+    pub fn browser(&self, before: &str, flags: &str) -> PathBuf {
+        let real = backlot::browser::locate(false).unwrap();
+        self.write("browser", format!("#!/bin/sh\n{before}\nexec '{}' \"$@\" {flags}\n", real.display()));
+        fs::set_permissions(self.path("browser"), fs::Permissions::from_mode(0o755)).unwrap();
+        self.path("browser")
     }
 
     /// The binary, in the project, with nothing of the CI that runs these tests.
