@@ -7,10 +7,12 @@ import { backlotBinary, scratchFolder } from "./lib/tools.js";
 import { filmRow, pngRow, stillsRow } from "./rows/pictures.js";
 import { largePageRow, trafficRow } from "./rows/steps.js";
 import { baselinesRow, coldRow, interactionRow, memoryRow, plantedRow, timersRow } from "./rows/suites.js";
+import { watchRow } from "./rows/watch.js";
 
 const ROWS = [
   plantedRow,
   coldRow,
+  watchRow,
   interactionRow,
   timersRow,
   memoryRow,

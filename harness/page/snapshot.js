@@ -33,7 +33,9 @@ function statesOf(element) {
  */
 function snapshotElement(element, place) {
   const isSecret = (/** @type {Attr} */ { name }) => name === "value" && element.matches("input[type=password]");
-  const attributes = Array.from(element.attributes, (it) => [it.name, isSecret(it) ? "…" : shorten(it.value, SNAPSHOT_TEXT)]);
+  // An icon's drawing attributes would drown the rest.
+  const telling = Array.from(element.attributes).filter(({ name }) => element.localName !== "svg" || /^(id|class|role|aria-|data-)/.test(name));
+  const attributes = telling.map((it) => [it.name, isSecret(it) ? "…" : shorten(it.value, SNAPSHOT_TEXT)]);
   const { x, y, width, height } = element.getBoundingClientRect();
   const bounds = isVisible(element) ? [place.x + x, place.y + y, width, height].map(Math.round) : null;
   const level = element.getAttribute("aria-hidden") === "true" ? null : place.level;

@@ -16,7 +16,7 @@ use crate::source::{Source, normalize, suggest};
 
 pub const FILE_NAME: &str = "backlot.toml";
 pub const DEFAULT_CLIENT: &str = "default";
-const DEFAULT_SESSION: &str = "fixtures/session.yaml";
+pub const DEFAULT_SESSION: &str = "fixtures/session.yaml";
 
 /// The loaded configuration. Every path in it is absolute.
 #[derive(Debug, Clone)]

@@ -149,6 +149,14 @@ pub struct TrafficRecord {
     pub state_changes: Vec<serde_json::Value>,
 }
 
+impl TrafficRecord {
+    /// A header of the request.
+    pub fn header(&self, name: &str) -> Option<&str> {
+        let found = self.request_headers.iter().find(|(known, _)| known.eq_ignore_ascii_case(name));
+        found.map(|(_, value)| value.as_str())
+    }
+}
+
 #[derive(Debug, Clone, Default, PartialEq, Serialize, Deserialize, JsonSchema)]
 pub struct FrameRecord {
     #[serde(flatten)]

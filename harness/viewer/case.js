@@ -62,14 +62,16 @@ async function showAttempt(each, attempt, content) {
 
 /** @param {Failure} error */
 function failureCard(error) {
-  const [first, ...rest] = error.message.split("\n");
+  const accept = acceptCommand(error);
+  const [first, ...rest] = error.message.split("\n").slice(0, accept ? -1 : undefined);
   return h(
     "section.failure",
     { "aria-label": "Failure" },
     h("p.label.failed", null, KINDS[error.kind] ?? error.kind, h("code.dim", null, `${error.file}:${error.line}`)),
+    error.kind === "step" && h("code", null, error.source.replace(/^[\s-]+/, "")),
     h("h2", null, first),
     rest.length > 0 && h("pre", { tabindex: 0 }, rest.join("\n")),
-    acceptCommand(error),
+    accept,
   );
 }
 
@@ -86,6 +88,7 @@ function withoutEvidence(each, attempt) {
 
 /** @param {Scene} scene */
 function panels(scene) {
+  const logged = scene.console.filter(({ level }) => level !== "debug");
   const hasErrors = scene.console.some(({ level }) => level === "error");
   /** @type {(count: number, alarming?: boolean) => Child} */
   const tally = (count, alarming) => count > 0 && h(alarming ? "span.badge.failed" : "span.badge", { "aria-hidden": true }, count);
@@ -93,7 +96,7 @@ function panels(scene) {
   /** @type {[Child, (scene: Scene, panel: HTMLElement) => unknown][]} */
   const kinds = [
     ["Source", sourcePanel],
-    [["Console", tally(scene.console.length, hasErrors)], consolePanel],
+    [["Console", tally(logged.length, hasErrors)], consolePanel],
     [["Traffic", tally(requests.length, requests.some(({ answered_by }) => !answered_by))], trafficPanel],
     ["DOM", domPanel],
     ["Accessibility", accessibilityPanel],

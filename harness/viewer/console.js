@@ -37,6 +37,11 @@ function consoleRow({ level, source, text, stack = [], page_ms }) {
   const origin = source !== "page" && h("span.badge", null, source);
   const summary = [h("span.time", null, duration(page_ms)), h("span.text", null, origin, message)];
   const kind = level === "error" ? ".failed" : level === "warning" ? ".flaky" : "";
+  if (text.startsWith("state: [") && source === "session") {
+    const changes = text.slice("state: ".length);
+    const gist = changes.startsWith('[{"op":"replace","path":"",') ? "the state at the start" : `the state changed: ${changes.slice(0, 300)}`;
+    return foldedRow("", [summary[0], h("span.text.one-line", null, h("span.badge", null, source), gist)], () => h("pre", null, indented(changes)));
+  }
   if (!stack.length) return h(`.entry${kind}`, null, h(".summary", null, summary));
   const frames = stack.map((frame) => {
     const place = h("span.dim", null, `${frame.url}:${frame.line}:${frame.column}`);

@@ -40,7 +40,11 @@ function start() {
     k: () => moveCase(-1),
     ArrowLeft: () => shownScene?.select(shownScene.step - 1),
     ArrowRight: () => shownScene?.select(shownScene.step + 1),
-    Escape: () => (location.hash = ""),
+    Escape: () => {
+      const close = main.querySelector(".enlarged .enlarge");
+      if (close instanceof HTMLElement) close.click();
+      else location.hash = "";
+    },
   };
   addEventListener("keydown", (event) => {
     if (event.target === search && event.key === "Enter") {

@@ -66,6 +66,9 @@ function stage(scene) {
   /** @type {ReturnType<typeof canvas> | null} The picture on show, if the DOM is of that moment. */
   let inspected = null;
   let showFinal = () => {};
+  const resize = () => (enlarge.textContent = section.classList.toggle("enlarged") ? "Close" : "Enlarge");
+  const enlarge = h("button.enlarge", { click: resize }, "Enlarge");
+  const section = h("section.card.stage", { "aria-label": "Picture" }, bar, view);
 
   /** @param {Picture} picture */
   const showPicture = (picture) => {
@@ -82,7 +85,11 @@ function stage(scene) {
     shown.element.classList.add("inspectable");
     shown.element.addEventListener("mousemove", (event) => scene.outline(pointed(event)?.bounds));
     shown.element.addEventListener("mouseleave", () => scene.outline(undefined));
-    shown.element.addEventListener("click", (event) => [pointed(event)].forEach((node) => node && scene.pick(node)));
+    shown.element.addEventListener("click", (event) => {
+      const node = pointed(event);
+      if (section.matches(".enlarged")) resize();
+      if (node) scene.pick(node);
+    });
   };
 
   scene.outline = (bounds) => {
@@ -105,12 +112,12 @@ function stage(scene) {
       else showPicture(shown);
     });
     const telling = tellingPicture(pictures);
-    fill(bar, views.length > 0 && element, h("code.dim", null, scene.steps[index]?.title));
+    fill(bar, views.length > 0 && element, h("code.dim", null, scene.steps[index]?.title), enlarge);
     showFinal = () => pictures.some(({ final }) => final) && choose(views.length - 1);
     inspected = null;
     if (comparisons.length) choose(0);
     else if (telling) choose(pictures.indexOf(telling));
     else fill(view, empty("There is no picture of this step. To get one, repeat the case with --trace on."));
   });
-  return h("section.card.stage", { "aria-label": "Picture" }, bar, view);
+  return section;
 }

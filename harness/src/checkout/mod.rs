@@ -147,7 +147,7 @@ fn is_tooling(folder: &Path) -> bool {
 }
 
 /// Logs, as from `backlot run | tee run.log`, and the droppings of editors.
-fn is_scratch(name: &str) -> bool {
+pub fn is_scratch(name: &str) -> bool {
     [".log", ".swp", ".swx", "~", ".DS_Store"].iter().any(|ending| name.ends_with(ending))
 }
 

@@ -5,14 +5,18 @@ mod args;
 mod build;
 mod check;
 mod compare;
+mod completions;
+mod doctor;
 mod durations;
 mod flakes;
+mod init;
 mod list;
 mod media;
 mod merge;
 mod ratchet;
 mod report;
 mod run;
+mod schema;
 
 use std::path::PathBuf;
 use std::process::ExitCode;
@@ -44,6 +48,7 @@ macro_rules! commands {
 
 // In the order of `--help`.
 commands! {
+    Init => init,
     Run => run,
     Report => report,
     List => list,
@@ -56,6 +61,9 @@ commands! {
     Flakes => flakes,
     Durations => durations,
     Ratchet => ratchet,
+    Doctor => doctor,
+    Schema => schema,
+    Completions => completions,
 }
 
 /// Runs your real web client against a fictional backend in Chromium.

@@ -30,13 +30,16 @@ pub struct Args {
     /// Browsers at work at once [default: one per core]
     #[arg(long, value_name = "N", value_parser = value_parser!(u16).range(1..=256))]
     workers: Option<u16>,
+    /// Stay on, and after each save run the cases that it can affect
+    #[arg(long, conflicts_with_all = ["shard", "revision"])]
+    watch: bool,
     /// Show the browser, on one worker unless --workers says more. It stays open at a failure and at a `pause`
     #[arg(long)]
     headed: bool,
     /// Show the browser, and wait for Enter before each step
     #[arg(long)]
     step: bool,
-    /// Which cases get a picture of each step [default: replay, or off with a window]
+    /// Which cases get a picture of each step [default: replay, or off with a window or --watch]
     #[arg(long, value_name = "WHEN")]
     trace: Option<runner::Trace>,
     /// Keep Chromium's performance trace of each case, as performance.json
@@ -98,6 +101,10 @@ pub async fn execute(args: Args, global: &Global) -> Result<u8> {
         options.runner.seed = args.seed.unwrap_or(last.provenance.seed);
     }
     criteria.seed = options.runner.seed;
+    if args.watch {
+        crate::watch::watch(project, options, criteria, &interrupt).await?;
+        return Ok(interrupt.code().unwrap_or(0));
+    }
     let mut _outer = None;
     if let Some(revision) = &args.revision {
         tokio::select! {
@@ -121,7 +128,7 @@ impl Args {
     fn options(&self, project: &Project, global: &Global) -> Result<lane::Options> {
         let config = global.config.iter().flat_map(|path| ["--config".to_owned(), path.display().to_string()]);
         let headed = self.headed || self.step;
-        let trace = self.trace.unwrap_or(if headed { runner::Trace::Off } else { runner::Trace::Replay });
+        let trace = self.trace.unwrap_or(if headed || self.watch { runner::Trace::Off } else { runner::Trace::Replay });
         let debugging = runner::Debugging { trace, profile: self.profile, step: self.step };
         Ok(lane::Options {
             runner: runner::Options { seed: self.seed.unwrap_or(0), headed, debugging, ..Default::default() },

@@ -70,12 +70,14 @@ pub struct Lane {
     crew: Crew,
     /// Keeps the browsers up between runs. Whoever sets it calls [`Lane::close`].
     pub stay_warm: bool,
+    /// Records the reach map whenever every case runs.
+    pub learns_reach: bool,
 }
 
 impl Lane {
     pub fn new(project: Arc<Project>, options: Options, interrupt: Interrupt) -> Self {
         let crew = Crew::new(project.clone(), options.runner.clone(), options.workers);
-        Self { project, options, interrupt, crew, stay_warm: false }
+        Self { project, options, interrupt, crew, stay_warm: false, learns_reach: false }
     }
 
     /// Reads the scenarios afresh, runs those selected, and writes and prints the report.
@@ -143,8 +145,8 @@ impl Lane {
             _ => clients_of(&chosen.cases),
         };
         // A run that --changed could not narrow is the time to learn how to narrow the next.
-        let measured =
-            self.options.coverage && !clients.is_empty() || criteria.changed.is_some() && chosen.selection.whole;
+        let measured = self.options.coverage && !clients.is_empty()
+            || (self.learns_reach || criteria.changed.is_some()) && chosen.selection.whole;
         let floor = if self.options.coverage { coverage::floor::floor(&self.project)? } else { None };
         log.borrow_mut().emit(Event::SourceRead { source: scanner.describe(&source) });
         let cases = self.announce(&plan, chosen, &mut log.borrow_mut());

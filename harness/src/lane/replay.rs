@@ -16,7 +16,7 @@ use crate::report::Event;
 use crate::report::text::clip;
 use crate::{evidence, viewer};
 
-const MOST_CASES: usize = 12;
+const MOST_CASES: usize = 20;
 /// No replay starts later than this after the first, or than a tenth of the run if that is longer.
 const LEAST_ALLOWANCE: Duration = Duration::from_secs(4);
 /// A step that was this slow to fail is not played again, nor is a case that was this slow to get there.

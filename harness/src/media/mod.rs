@@ -9,6 +9,7 @@ use std::collections::HashSet;
 use std::path::PathBuf;
 
 use anyhow::{Context, Result, anyhow, bail};
+pub use film::Ffmpeg;
 pub use order::Order;
 use product::{Content, Product, Staleness};
 
@@ -58,7 +59,7 @@ impl Studio {
         stopped: impl Fn() -> bool + Send + Sync + 'static,
     ) -> Result<Self> {
         if order.needs_ffmpeg {
-            film::Ffmpeg::find()?;
+            Ffmpeg::find()?;
         }
         let wanted = order.compositions.iter().flat_map(|composition| composition.stills.iter().cloned()).collect();
         Ok(Self { root: project.root.clone(), check, staging: Staging::new()?, wanted, stopped: Box::new(stopped) })

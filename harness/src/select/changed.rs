@@ -61,7 +61,7 @@ impl Impact {
             }
         }
         if impact.everything.is_none() && !impact.code.is_empty() {
-            match judge.trace(&impact.code, &history, seed) {
+            match judge.trace(&impact.code, Some(&history), seed) {
                 Ok(reached) => impact.reached = reached,
                 Err(why) => impact.everything = Some(why),
             }
@@ -142,6 +142,30 @@ impl<'a> Judge<'a> {
         Ok(Self { scanner, source, plan, docs: Docs::new(scanner, source), ignored, full, declared, owners, watchers })
     }
 
+    /// The ids of the cases that saving these files can affect, or `None` for all.
+    /// Code that is put back as the reach map knows it may mend any of the cases that are `failing`.
+    pub fn affected_by(
+        &self,
+        saved: &BTreeSet<String>,
+        failing: &HashSet<String>,
+        seed: u32,
+    ) -> Option<HashSet<String>> {
+        let (mut ids, mut code) = (HashSet::new(), Vec::new());
+        for name in saved {
+            let (stakes, meaning) = self.weigh(name);
+            ids.extend(stakes.iter().map(|(case, _)| case.id.clone()));
+            match meaning {
+                Meaning::Nothing => {}
+                Meaning::Everything(_) => return None,
+                Meaning::Code => code.push(name.clone()),
+            }
+        }
+        if !code.is_empty() {
+            ids.extend(self.trace(&code, None, seed).ok()?.into_keys().chain(failing.iter().cloned()));
+        }
+        Some(ids)
+    }
+
     /// The cases that have a stake in a file, and what it means for the rest.
     fn weigh(&self, name: &str) -> (Vec<(&'a Arc<Case>, &'static str)>, Meaning) {
         let project = &self.scanner.project;
@@ -181,7 +205,7 @@ impl<'a> Judge<'a> {
     ///
     /// The map may be of a third version. A case that calls nothing which differs between that version and the
     /// base, nor between it and the working tree, runs the same code in all three.
-    fn trace(&self, code: &[String], history: &History, seed: u32) -> Result<HashMap<String, String>, String> {
+    fn trace(&self, code: &[String], history: Option<&History>, seed: u32) -> Result<HashMap<String, String>, String> {
         let project = &self.scanner.project;
         let no_map = || format!("{} changed, and there is no reach map yet", code[0]);
         let reach = Reach::load(&project.root).ok_or_else(no_map)?;
@@ -201,7 +225,8 @@ impl<'a> Judge<'a> {
         };
         let now = |name: &str| std::fs::read_to_string(project.root.join(name)).ok();
         for name in code {
-            follow(name, &[now(name), history.read(self.scanner, name)], &mut reached)
+            let base = history.map(|history| history.read(self.scanner, name));
+            follow(name, &[now(name)].into_iter().chain(base).collect::<Vec<_>>(), &mut reached)
                 .map_err(|why| format!("{name} changed, {why}"))?;
         }
         for name in self.drift(&reach).map_err(|error| format!("{error:#}"))?.iter().filter(|name| !code.contains(name))

@@ -9,6 +9,7 @@ use std::collections::HashSet;
 use std::sync::Arc;
 
 use changed::Impact;
+pub use changed::Judge;
 
 use crate::checkout::{Scanner, fingerprint};
 use crate::config::Project;

@@ -61,8 +61,7 @@ impl Exchange {
     }
 
     pub fn header(&self, name: &str) -> Option<&str> {
-        let found = self.record.request_headers.iter().find(|(known, _)| known.eq_ignore_ascii_case(name));
-        found.map(|(_, value)| value.as_str())
+        self.record.header(name)
     }
 
     pub(super) fn deliver(&mut self, delivery: Delivery, journal: &Journal) {

@@ -8,6 +8,7 @@ mod exchange;
 mod http;
 mod link;
 mod socket;
+pub mod stub;
 mod tls;
 mod traffic;
 mod unrouted;

@@ -18,12 +18,7 @@ pub fn judge(exchange: &Exchange, owned: bool, nearest: Option<String>, journal:
         return Delivery::Abort;
     }
 
-    let target = url.split('?').next().unwrap_or(url);
-    let stub = match exchange.is_socket() {
-        true => format!("{target}: {{socket: {{}}}}"),
-        false if exchange.header("accept") == Some("text/event-stream") => format!("{target}: {{stream: []}}"),
-        false => format!("{method} {target}: {{json: {{}}}}"),
-    };
+    let (route, reply) = super::stub::for_request(&exchange.record);
     let nearest = nearest.map(|route| format!("\nthe nearest route is {route}")).unwrap_or_default();
     let (kind, headline) = match foreign {
         true => (FailureKind::ForeignRequest, blocked(method, url)),
@@ -32,7 +27,7 @@ pub fn judge(exchange: &Exchange, owned: bool, nearest: Option<String>, journal:
     let is_dev_server = url.starts_with("http://localhost:") && exchange.header("sec-fetch-mode") == Some("navigate");
     let message = match is_dev_server {
         true => format!("{headline}\nBacklot serves the client itself, so give only the path, as in `open: /`"),
-        false => format!("{headline}{nearest}\nto answer it, add under `routes:` in the session\n  {stub}"),
+        false => format!("{headline}{nearest}\nto answer it, add under `routes:` in the session\n  {route}: {reply}"),
     };
     journal.raise(Fault::of_request(kind, if exchange.is_socket() { "GET" } else { method }, url, message));
 

@@ -1,5 +1,6 @@
 //! Every test here runs the real binary. They share one test program, because each would take long to link.
 
+mod debugging;
 mod files;
 mod lane;
 mod limits;

@@ -29,6 +29,10 @@ impl Ffmpeg {
         })
     }
 
+    pub fn path(&self) -> &Path {
+        &self.0
+    }
+
     fn command(&self) -> Command {
         let mut command = Command::new(&self.0);
         command.args(["-v", "error", "-nostdin", "-y"]);
