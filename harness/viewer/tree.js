@@ -7,7 +7,7 @@
 function domPanel(scene, panel) {
   return outlinePanel(scene, panel, "DOM", (node) => node.depth, ({ tag, attributes = [], text, states = [] }) => {
     const written = attributes.map(([name, value]) => [" ", h("span.key", null, name), value && ["=", h("span.string", null, `"${value}"`)]]);
-    return tag ? ["<", h("span.literal", null, tag), written, ">", states.map((state) => h("span.badge", null, state))] : text;
+    return tag ? ["<", h("span.literal", null, tag), written, ">", states.map(stateBadge)] : text;
   });
 }
 
@@ -18,8 +18,13 @@ function domPanel(scene, panel) {
 function accessibilityPanel(scene, panel) {
   return outlinePanel(scene, panel, "Accessibility tree", (node) => node.level, ({ role, name, text, states = [] }) => {
     const said = name && [" ", h("span.string", null, JSON.stringify(name))];
-    return role ? [h("span.literal", null, role), said, states.map((state) => h("span.badge", null, state))] : text;
+    return role ? [h("span.literal", null, role), said, states.map(stateBadge)] : text;
   });
+}
+
+/** @param {string} state */
+function stateBadge(state) {
+  return [" ", h("span.badge", null, state)];
 }
 
 /**

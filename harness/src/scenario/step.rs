@@ -66,7 +66,7 @@ pub enum Action {
     /// Under `backlot media`, films the rest of the case.
     Film(Box<Short<Film>>),
     /// Alone, stops a run that has `--headed`. With a duration, films that much page time.
-    Pause(Option<Duration>),
+    Pause(#[serde(deserialize_with = "if_given")] Option<Duration>),
     /// Shows text on the film until the next caption, which may be empty.
     Caption(String),
     /// Names this moment of the film.
@@ -75,6 +75,10 @@ pub enum Action {
     Camera(Box<Short<Camera>>),
     /// Runs the steps of a `_name.yaml` file.
     Flow(Short<FlowCall>),
+}
+
+fn if_given<'de, D: serde::Deserializer<'de>>(deserializer: D) -> Result<Option<Duration>, D::Error> {
+    serde_json::from_value(Deserialize::deserialize(deserializer)?).map_err(serde::de::Error::custom)
 }
 
 impl Action {

@@ -91,8 +91,8 @@ impl Mapper<'_> {
         let url = names.iter().find(|name| self.root.join(name).is_file()).or(names.first())?.clone();
 
         let minified = frame.function.rsplit(['.', ' ']).next().unwrap_or_default();
-        let function = match script.map.get_original_function_name(line, column, minified, &script.code) {
-            Some(name) => name.to_owned(),
+        let function = match script.original_name(line, column, minified) {
+            Some(name) => name,
             None if minified.len() > LONGEST_MINIFIED_NAME => frame.function.clone(),
             None => String::new(),
         };
@@ -109,6 +109,20 @@ impl Mapper<'_> {
             built: Some(format!("{}:{}:{}", frame.url, frame.line, frame.column)),
             code,
         })
+    }
+}
+
+impl Script {
+    /// What the source calls the function that was last declared as `minified` before a place.
+    fn original_name(&self, line: u32, column: u32, minified: &str) -> Option<String> {
+        let before = self.code.get_line_slice(line, 0, column)?;
+        let declared = before.rfind(&format!("function {minified}("))? + "function ".len();
+        let declared = before[..declared].encode_utf16().count() as u32;
+        let token = self.map.lookup_token(line, declared).filter(|token| token.get_dst() == (line, declared))?;
+        let written =
+            token.get_source_view()?.get_line(token.get_src_line())?.chars().skip(token.get_src_col() as usize);
+        let name: String = written.take_while(|&c| c.is_alphanumeric() || "_$".contains(c)).collect();
+        (!name.is_empty() && name != "function").then_some(name)
     }
 }
 
