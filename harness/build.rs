@@ -83,7 +83,9 @@ fn compile(source: &Path, folder: &Path) -> Result<PathBuf> {
     // The glue generator reads only the output of its own version.
     let bindgen = wasm_bindgen_shared::version();
     let bindgen = bindgen.split(' ').next().unwrap_or_default();
-    let manifest = format!("{MANIFEST}backlot-transport = {{ path = {source:?} }}\nwasm-bindgen = \"={bindgen}\"\n");
+    let manifest = format!(
+        "{MANIFEST}backlot-transport = {{ path = {source:?}, default-features = false }}\nwasm-bindgen = \"={bindgen}\"\n"
+    );
     write_if_changed(&folder.join("Cargo.toml"), &manifest)?;
     write_if_changed(&folder.join("lib.rs"), "extern crate backlot_transport;\n")?;
     // A package holds its lock file; a checkout has it at the workspace's root.

@@ -1,4 +1,4 @@
-// What a handlers module is given.
+// What a handlers module is given, and what the package offers.
 
 /** The values of a pattern's `:name` segments. */
 export type Params = Record<string, string>;
@@ -70,3 +70,34 @@ export interface Context<State = any> {
 
 /** A handlers module's default export. */
 export type Handlers<State = any> = (context: Context<State>) => void | Promise<void>;
+
+export interface SessionOptions {
+  /** Laid over the session, as a scenario's is. */
+  overlay?: object;
+  /** Default exports of handler modules. Without this, the modules that the sessions name are imported. */
+  handlers?: Handlers | Handlers[];
+  /** The folder that `file` and `handlers` paths start from. The default is the current one. */
+  root?: string;
+  /** The app's origin. The default is `https://localhost`. */
+  origin?: string;
+  /** By default the session's clock stands still until `advance` moves it. */
+  clock?: "manual" | "real";
+}
+
+export interface Session {
+  /** Follows redirects and keeps cookies. An unrouted request rejects. */
+  fetch: typeof fetch;
+  WebSocket: typeof WebSocket;
+  EventSource: typeof EventSource;
+  now(): number;
+  /** Moves the clock, and resolves once all that was due has been delivered. */
+  advance(duration: Duration): Promise<void>;
+  /** Sends to every open event stream or socket that matches a pattern. */
+  emit(to: string, message: { data?: unknown; event?: string; id?: string | number }): Promise<void>;
+  /** Lays routes and state over the running session. */
+  overlay(session: object): Promise<void>;
+  /** A copy of the state at a JSON Pointer. */
+  state(pointer?: string): Promise<any>;
+  /** Cuts what is open. Throws a handler's error if no call has reported it. */
+  close(): void;
+}

@@ -6,10 +6,10 @@
  * @param {(url: string, init: RequestInit) => Promise<Response>} fetch
  * @param {(callback: () => void, delay: number) => any} setTimeout
  * @param {(timer: any) => void} clearTimeout
+ * @param {string} [base] For relative URLs where there is no location.
  * @returns {typeof globalThis.EventSource}
  */
-// oxlint-disable-next-line no-unused-vars
-function createEventSource(fetch, setTimeout, clearTimeout) {
+function createEventSource(fetch, setTimeout, clearTimeout, base) {
   const [CONNECTING, OPEN, CLOSED] = [0, 1, 2];
   /** Chromium's. */
   const DEFAULT_RETRY_MS = 3000;
@@ -34,7 +34,7 @@ function createEventSource(fetch, setTimeout, clearTimeout) {
       super();
       if (arguments.length === 0) throw new TypeError("Failed to construct 'EventSource': 1 argument required.");
       try {
-        this.#url = new URL(url, globalThis.document?.baseURI ?? globalThis.location?.href).href;
+        this.#url = new URL(url, base ?? globalThis.document?.baseURI ?? globalThis.location?.href).href;
       } catch {
         throw new DOMException(`Cannot open an EventSource to '${url}'. The URL is invalid.`, "SyntaxError");
       }

@@ -18,7 +18,7 @@ import { SharedState } from "./shared-state.js";
  */
 
 /** Resolves in a later task: in Chromium, after every other task that is ready. */
-const nextTask = (() => {
+export const nextTask = (() => {
   const { scheduler, setImmediate } = /** @type {any} */ (globalThis);
   if (setImmediate) return () => new Promise(setImmediate);
   if (scheduler?.postTask) {
@@ -38,6 +38,8 @@ const FREE_NESTING = 5;
 
 export class Handlers {
   scope = globalThis;
+  /** @type {unknown} */
+  state;
   /** @type {Map<number, Served>} */
   served = new Map();
   /** Errors that only mean that a client left, or that were reported already. */
@@ -86,6 +88,7 @@ export class Handlers {
       if (this.#closed) return realm.close();
       this.scope = realm.scope;
       const state = new SharedState(this.scope.JSON, stateJson, (error) => queueMicrotask(() => this.fail(error)));
+      this.state = state.root;
       this.#options.engine.shareState(state);
       for (const [position, url] of modules.entries()) {
         const { default: setUp } = await realm.load((current = url));

@@ -20,17 +20,17 @@ import { decode, encode, toText } from "./records.js";
  * @property {(handlers: Handlers) => Promise<Realm>} openRealm
  */
 
-// Taken now, because handlers may be given the session's own timers in this same global.
-const { setTimeout, clearTimeout } = globalThis;
+// Taken now, because handlers may be given the session's own clock in this same global.
+export const realClock = { now: Date.now, wait: setTimeout.bind(globalThis), cancel: clearTimeout.bind(globalThis) };
 /** The changes to a large state are reported once the session has been quiet for this long. */
 const QUIET_MS = 20;
 /** In a long run of notices, outputs go out this often, so that both sides work at once. */
 const NOTICES_PER_SEND = 64;
 
 export class Host {
-  #options;
   /** @type {Handlers | undefined} */
-  #handlers;
+  handlers;
+  #options;
   #running = false;
   /** @type {ReturnType<typeof setTimeout> | undefined} */
   #stateTimer;
@@ -43,7 +43,7 @@ export class Host {
   /** @param {Bytes} calls */
   push(calls) {
     // Closing ends any wait for the last session's handlers.
-    if (this.#options.engine.push(calls)) this.#handlers?.close();
+    if (this.#options.engine.push(calls)) this.handlers?.close();
     this.wake();
   }
 
@@ -58,25 +58,25 @@ export class Host {
   }
 
   flush() {
-    const outputs = /** @type {Bytes} */ (this.#options.engine.takeOutputs());
+    const outputs = this.#options.engine.takeOutputs();
     if (outputs.length > 0) this.#options.send(outputs);
   }
 
   async #run() {
     const { engine } = this.#options;
     try {
-      clearTimeout(this.#stateTimer);
-      if (this.#handlers?.isRestless) await this.#handlers.rest();
+      realClock.cancel(this.#stateTimer);
+      if (this.handlers?.isRestless) await this.handlers.rest();
       for (let count = 1, record; (record = engine.run()); count++) {
-        const [[kind, notice, payload]] = decode(/** @type {Bytes} */ (record));
+        const [[kind, notice, payload]] = decode(record);
         if (kind === "load") await this.#load(notice.handlers, notice.seed, payload);
-        else await this.#handlers?.handle(kind, notice, payload);
+        else await this.handlers?.handle(kind, notice, payload);
         if (count % NOTICES_PER_SEND === 0) this.flush();
       }
     } finally {
       this.#running = false;
     }
-    if (engine.owesState()) this.#stateTimer = setTimeout(() => (engine.flushState(), this.flush()), QUIET_MS);
+    if (engine.owesState()) this.#stateTimer = realClock.wait(() => (engine.flushState(), this.flush()), QUIET_MS);
     this.flush();
   }
 
@@ -86,8 +86,8 @@ export class Host {
    * @param {Bytes} state
    */
   async #load(modules, seed, state) {
-    this.#handlers?.close();
-    this.#handlers = modules.length > 0 ? new Handlers(this, this.#options, seed) : undefined;
-    await this.#handlers?.load(modules, toText(state));
+    this.handlers?.close();
+    this.handlers = modules.length > 0 ? new Handlers(this, this.#options, seed) : undefined;
+    await this.handlers?.load(modules, toText(state));
   }
 }

@@ -65,3 +65,7 @@ export function* decode(records) {
     at = end;
   }
 }
+
+/** Whether an output is the last of its exchange. */
+export const endsExchange = (/** @type {string} */ kind, /** @type {any} */ fields) =>
+  ["unrouted", "file", "end", "abort", "socket_close"].includes(kind) || (kind === "reply" && !fields.open);

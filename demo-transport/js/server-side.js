@@ -15,7 +15,7 @@ const REDIRECTS = [301, 302, 303, 307, 308];
 
 /** @type {WeakMap<object, { headers: Headers, source: BodySource }>} */
 const kept = new WeakMap();
-/** @type {WeakMap<Handlers, ReturnType<typeof define>>} */
+/** @type {WeakMap<Handlers, ReturnType<typeof defineClasses>>} */
 const classes = new WeakMap();
 
 /** @param {Response} response */
@@ -24,11 +24,11 @@ export const bodySource = (response) => kept.get(response)?.source ?? "stream";
 /** @param {Headers} headers */
 export function parseCookies(headers) {
   const pairs = (headers.get("cookie") ?? "").matchAll(/([^=;\s]+)=([^;]*)/g);
-  return Object.fromEntries(Array.from(pairs, ([, name, value]) => [name, decode(value)]).toReversed());
+  return Object.fromEntries(Array.from(pairs, ([, name, value]) => [name, percentDecode(value)]).toReversed());
 }
 
 /** @param {string} value */
-function decode(value) {
+function percentDecode(value) {
   try {
     return decodeURIComponent(value);
   } catch {
@@ -38,7 +38,7 @@ function decode(value) {
 
 /** @param {Handlers} handlers */
 export function serverSide(handlers) {
-  const defined = classes.get(handlers) ?? define(handlers, handlers.scope);
+  const defined = classes.get(handlers) ?? defineClasses(handlers, handlers.scope);
   classes.set(handlers, defined);
   return defined;
 }
@@ -47,7 +47,7 @@ export function serverSide(handlers) {
  * @param {Handlers} handlers
  * @param {typeof globalThis} scope
  */
-function define(handlers, scope) {
+function defineClasses(handlers, scope) {
   const { Request: WebRequest, Response: WebResponse, Headers } = scope;
 
   /**

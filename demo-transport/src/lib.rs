@@ -4,7 +4,10 @@ pub mod address;
 pub mod engine;
 pub mod graphql;
 pub mod json;
+#[cfg(all(target_arch = "wasm32", feature = "package"))]
+mod package;
 pub mod pattern;
+pub mod script;
 pub mod spec;
 #[cfg(target_arch = "wasm32")]
 mod wasm;

@@ -15,7 +15,7 @@ pub use self::{
     route::{Condition, Replies, Route},
     script::{Close, Socket, SocketStep, StreamItem},
     shapes::{Entries, Texts},
-    text::{Base64, HeaderName, HeaderValue, Line, Pointer, Status},
+    text::{Base64, HeaderName, HeaderValue, Line, Pointer, Status, Version},
     time::{Duration, Timestamp},
 };
 pub(crate) use shapes::{parse_text, written_as_text};
@@ -30,6 +30,9 @@ const DEFAULT_START: Millis = 1_767_603_600_000;
 #[cfg_attr(feature = "schema", derive(schemars::JsonSchema))]
 #[serde(default, deny_unknown_fields)]
 pub struct SessionSpec {
+    /// The format's version, which `backlot record` writes.
+    #[serde(skip_serializing_if = "Option::is_none")]
+    pub version: Option<Version>,
     /// Where the clock starts. The default is 2026-01-05T09:00:00Z.
     #[serde(skip_serializing_if = "Option::is_none")]
     pub now: Option<Timestamp>,

@@ -180,6 +180,10 @@ impl<'de, T: Deserialize<'de>> Visitor<'de> for Texts<T> {
         self.visit_str(&number.to_string())
     }
 
+    fn visit_bool<E: de::Error>(self, flag: bool) -> Result<Self, E> {
+        self.visit_str(&flag.to_string())
+    }
+
     fn visit_seq<A: SeqAccess<'de>>(self, list: A) -> Result<Self, A::Error> {
         Vec::deserialize(de::value::SeqAccessDeserializer::new(list)).map(Self)
     }

@@ -92,3 +92,24 @@ impl TryFrom<u64> for Status {
         }
     }
 }
+
+/// A version of the session format that this Backlot reads.
+#[derive(Debug, Clone, Copy, PartialEq, Serialize, Deserialize)]
+#[cfg_attr(feature = "schema", derive(schemars::JsonSchema))]
+#[serde(try_from = "u32")]
+pub struct Version(pub u32);
+
+impl Version {
+    pub const NEWEST: u32 = 1;
+}
+
+impl TryFrom<u32> for Version {
+    type Error = String;
+
+    fn try_from(version: u32) -> Result<Self, String> {
+        if version > Self::NEWEST {
+            return Err(format!("its format is version {version}, and this Backlot reads up to {}", Self::NEWEST));
+        }
+        Ok(Self(version))
+    }
+}

@@ -6,6 +6,7 @@ mod build;
 mod check;
 mod compare;
 mod completions;
+mod demo;
 mod doctor;
 mod durations;
 mod flakes;
@@ -14,9 +15,11 @@ mod list;
 mod media;
 mod merge;
 mod ratchet;
+mod record;
 mod report;
 mod run;
 mod schema;
+mod serve;
 
 use std::path::PathBuf;
 use std::process::ExitCode;
@@ -56,6 +59,9 @@ commands! {
     Accept => accept,
     Media => media,
     Compare => compare,
+    Serve => serve,
+    Demo => demo,
+    Record => record,
     Build => build,
     Merge => merge,
     Flakes => flakes,

@@ -1,6 +1,7 @@
 //! From a project's files to the cases that they describe.
 
 mod assets;
+mod imports;
 mod matrix;
 mod pictures;
 mod session;
@@ -18,6 +19,7 @@ use crate::error::{Error, Problem, Result};
 use crate::scenario::{Emulation, Scenario, Skip, Step};
 use crate::source::{display_path, normalize, suggest};
 use crate::yaml::{Document, Variables};
+pub use imports::with_imports;
 pub use session::Session;
 
 const MAX_SCENARIO_STEPS: usize = 500_000;

@@ -4,7 +4,7 @@ use std::path::Path;
 use std::sync::Arc;
 use std::time::{Duration, SystemTime};
 
-use axum::body::Body;
+use axum::body::{Body, HttpBody};
 use axum::extract::Request;
 use axum::http::request::Parts;
 use axum::http::{HeaderMap, HeaderName, HeaderValue, Method, StatusCode, header};
@@ -32,7 +32,7 @@ pub async fn relay(
     request: Request,
     url: String,
     traffic: Arc<Traffic>,
-    cache: &Mutex<Cache>,
+    cache: Option<&Mutex<Cache>>,
 ) -> Result<Response, Cut> {
     let (parts, body) = request.into_parts();
     let body = Limited::new(body, MAX_RECEIVED).collect().await.map_err(|error| {
@@ -67,7 +67,13 @@ pub async fn relay(
         _ => return Err(Cut),
     };
 
-    cache.lock().govern(&parts, &mut response);
+    if parts.method == Method::HEAD {
+        // HTTP/2 would send the body all the same.
+        if let Some(length @ 1..) = std::mem::take(response.body_mut()).size_hint().exact() {
+            response.headers_mut().entry(header::CONTENT_LENGTH).or_insert(length.into());
+        }
+    }
+    cache.inspect(|cache| cache.lock().govern(&parts, &mut response));
     let now = traffic.journal.now();
     let date = httpdate::fmt_http_date(SystemTime::UNIX_EPOCH + Duration::from_millis(now));
     response.headers_mut().entry(header::DATE).or_insert(date.try_into().map_err(|_| Cut)?);

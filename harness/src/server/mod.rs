@@ -4,6 +4,7 @@ mod backstage;
 mod cache;
 pub mod cookies;
 pub mod dist;
+mod door;
 mod exchange;
 mod http;
 mod link;
@@ -34,7 +35,9 @@ use crate::journal::Journal;
 use crate::plan::Session;
 use backstage::Backstage;
 pub use backstage::{TRANSPORT_FILES, transport_file};
+pub use door::Door;
 pub use exchange::{EXCHANGE_HEADER, Exchange, Phase, SOCKET};
+pub use http::request_headers;
 use link::Link;
 pub use tls::Identity;
 pub use traffic::{Ledger, Traffic};
@@ -48,6 +51,8 @@ const TLS_HANDSHAKE: u8 = 0x16;
 
 pub struct Server {
     pub port: u16,
+    /// Where handlers are told that the app is.
+    pub origin: String,
     shared: Arc<Shared>,
     accepting: AbortHandle,
 }
@@ -62,7 +67,7 @@ struct Shared {
 /// The reply is a network error.
 #[derive(Debug, thiserror::Error)]
 #[error("the session cut this request")]
-struct Cut;
+pub struct Cut;
 
 impl Server {
     pub async fn start(identity: Identity) -> Result<Self> {
@@ -75,7 +80,7 @@ impl Server {
             connections: Mutex::default(),
         });
         let accepting = tokio::spawn(accept(listener, identity, shared.clone())).abort_handle();
-        Ok(Self { port, shared, accepting })
+        Ok(Self { port, origin: ORIGIN.into(), shared, accepting })
     }
 
     pub fn backstage_url(&self) -> String {
@@ -102,7 +107,7 @@ impl Server {
             overlay: overlay.map(|overlay| serde_json::json!(overlay.spec)),
             handlers: modules.map(|path| self.shared.backstage.module_url(path)).collect(),
             seed,
-            origin: ORIGIN.into(),
+            origin: self.origin.clone(),
             report_state: true,
         };
         self.shared.link.begin(client, journal, start)
@@ -187,9 +192,23 @@ async fn route(request: Request, secure: bool, shared: Arc<Shared>) -> Result<Re
     let is_socket = request.headers().contains_key(header::SEC_WEBSOCKET_KEY);
     let absolute = format!("{}{}://{host}{path}", if is_socket { "ws" } else { "http" }, if secure { "s" } else { "" });
     let url = session_url(&absolute).to_owned();
-    if is_socket {
+    carry(request, url, traffic, Some(&shared.cache)).await
+}
+
+/// Carries a request or socket from a browser of the user's own to the session. `url` is as the session knows it.
+pub async fn relay(request: Request, url: String, traffic: Arc<Traffic>) -> Result<Response, Cut> {
+    carry(request, url, traffic, None).await
+}
+
+async fn carry(
+    request: Request,
+    url: String,
+    traffic: Arc<Traffic>,
+    cache: Option<&Mutex<Cache>>,
+) -> Result<Response, Cut> {
+    if request.headers().contains_key(header::SEC_WEBSOCKET_KEY) {
         socket::relay(request, url, traffic).await
     } else {
-        http::relay(request, url, traffic, &shared.cache).await
+        http::relay(request, url, traffic, cache).await
     }
 }

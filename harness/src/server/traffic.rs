@@ -68,6 +68,10 @@ impl Ledger {
         !self.holds.is_empty()
     }
 
+    pub fn claims_other_origins(&self) -> bool {
+        self.claims.iter().flatten().any(Pattern::is_absolute)
+    }
+
     pub fn was_answered(&self, url: &str) -> bool {
         self.exchanges.iter().rev().any(|exchange| exchange.record.url == url && exchange.record.answered_by.is_some())
     }

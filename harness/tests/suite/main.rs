@@ -7,4 +7,5 @@ mod limits;
 mod pictures;
 mod playing;
 mod safety;
+mod session;
 mod support;

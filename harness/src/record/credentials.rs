@@ -1,0 +1,108 @@
+//! What a credential looks like: by the name that it goes under, or by its own shape.
+
+use std::sync::LazyLock;
+
+use regex::Regex;
+
+const PASSWORDS: [&str; 8] = ["password", "passwd", "pwd", "pass", "passphrase", "passcode", "pin", "otp"];
+const ENDINGS: [&str; 17] = [
+    "token",
+    "tokens",
+    "secret",
+    "secrets",
+    "password",
+    "credential",
+    "credentials",
+    "authorization",
+    "authentication",
+    "signature",
+    "apikey",
+    "apikeys",
+    "accesskey",
+    "accesskeyid",
+    "sessionid",
+    "sessid",
+    "codeverifier",
+];
+const LAST_WORDS: [&str; 10] = ["auth", "bearer", "cookie", "csrf", "xsrf", "jwt", "sid", "sig", "session", "dsn"];
+const KINDS_OF_KEY: [&str; 12] = [
+    "private",
+    "secret",
+    "session",
+    "auth",
+    "client",
+    "license",
+    "signing",
+    "subscription",
+    "encryption",
+    "master",
+    "app",
+    "service",
+];
+/// A token for one of these only says where a list goes on.
+const CURSORS: [&str; 5] = ["page", "next", "continuation", "cursor", "sync"];
+
+/// The lower-case words of `X-Api-Key`, `apiKey` or `API_KEY`.
+fn words(name: &str) -> Vec<String> {
+    static WORD: LazyLock<Regex> = LazyLock::new(|| Regex::new("[A-Z]?[a-z]+|[A-Z]+").expect("valid"));
+    WORD.find_iter(name).map(|word| word.as_str().to_lowercase()).collect()
+}
+
+pub fn is_password(name: &str) -> bool {
+    let words = words(name);
+    words.iter().any(|word| word == "password") || words.last().is_some_and(|last| PASSWORDS.contains(&last.as_str()))
+}
+
+/// Whether a value under this name is a credential.
+pub fn is_credential(name: &str, value: &str) -> bool {
+    let words = words(name);
+    let (before, last) = match words.as_slice() {
+        [] => return false,
+        [last] => ("", last.as_str()),
+        [.., before, last] => (before.as_str(), last.as_str()),
+    };
+    let has_digit = value.contains(|c: char| c.is_ascii_digit());
+    if value.is_empty() || matches!(value, "true" | "false" | "null" | "undefined") {
+        false
+    } else if is_password(name) {
+        true
+    } else if matches!((before, last), ("", "token" | "tokens" | "session" | "auth")) {
+        // Also the name for a word of streamed text, and for ordinary things.
+        value.len() >= 16 || value.len() >= 6 && (has_digit || value.contains(['-', '_']))
+    } else if matches!((before, last), ("", "key" | "code" | "ticket")) {
+        value.len() >= 16 && has_digit && !value.contains([' ', '\n', '(', ':'])
+    } else {
+        let joined = words.concat();
+        !CURSORS.contains(&before) && ENDINGS.iter().any(|ending| joined.ends_with(ending))
+            || LAST_WORDS.contains(&last)
+            || last == "key" && KINDS_OF_KEY.contains(&before)
+    }
+}
+
+/// Credentials that can be told by their shape. Where there is a group, it is the credential.
+pub static SHAPES: LazyLock<Regex> = LazyLock::new(|| {
+    let shapes = [
+        r"eyJ[\w-]{6,}\.[\w-]{2,}\.[\w-]*",
+        r"-----BEGIN [A-Z ]*PRIVATE KEY-----(?s:.*?)-----END [A-Z ]*PRIVATE KEY-----",
+        r"\b(?:gh[pousr]_|github_pat_|glpat-|xox[abeprs]-|[sr]k_(?:live|test)_|whsec_|npm_|hf_|sk-|AIza)[\w-]{16,}",
+        r"\b(?:AKIA|ASIA)[A-Z0-9]{16}\b",
+        r"\bBearer\s+([\w.~+/-]*[\d._-][\w.~+/-]{5,}=*|[\w.~+/-]{16,}=*)",
+        r"://[\w.%-]*:([\w.%~!$&*+=-]+)@",
+    ];
+    Regex::new(&shapes.join("|").replace(r"\w", "0-9A-Za-z_").replace(r"\b", r"(?-u:\b)")).expect("valid")
+});
+
+/// Ways to give a value a name in text. The first group that takes part is the name, and the second the value.
+pub static NAMED: LazyLock<[Regex; 7]> = LazyLock::new(|| {
+    let name = r"([A-Za-z_][0-9A-Za-z_.\[\]-]{0,63})";
+    [
+        format!(r#"{name}\\?["']?\s*[:=]\s*\\?"((?:[^"\\\n]|\\[^"])*)"#),
+        format!(r"{name}['\x22]?\s*[:=]\s*'([^'\n]*)'"),
+        format!(r#"{name}=([^\s&;"'<>\\#?]+)"#),
+        format!(r"(?m)^[ \t]*{name}:[ \t]*([^\s\x22'{{\[]+)\r?$"),
+        format!(r#"name=["']{name}["'][^<>]*?\s(?:value|content)=["']([^"']*)"#),
+        format!(r#"name="{name}"\r\n\r\n([^\r\n]*)"#),
+        format!(r"<{name}>([^<]*)</"),
+    ]
+    .map(|pattern| Regex::new(&pattern).expect("valid"))
+});

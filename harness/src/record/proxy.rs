@@ -1,0 +1,242 @@
+//! Stands between a person's browser and their backend, and keeps what passes.
+
+use std::sync::Arc;
+use std::time::SystemTime;
+
+use anyhow::{Result, ensure};
+use axum::extract::Request;
+use axum::http::request::Parts;
+use axum::http::{HeaderMap, HeaderValue, Method, StatusCode, header};
+use axum::response::{IntoResponse, Response};
+use futures::{Sink, SinkExt, Stream, StreamExt, stream};
+use http_body_util::BodyExt;
+use hyper::upgrade::OnUpgrade;
+use hyper_util::rt::TokioIo;
+use parking_lot::Mutex;
+use tokio_tungstenite::WebSocketStream;
+use tokio_tungstenite::tungstenite::protocol::Role;
+use tokio_tungstenite::tungstenite::{self, Message};
+use url::{Position, Url};
+
+use super::Recording;
+use super::capture::{Body, Capture, Frame, Goodbye};
+use super::upstream::Upstream;
+use crate::config::Client;
+use crate::report::text::{complain, line, say};
+use crate::server::{Door, dist, request_headers};
+
+/// What one recording may hold, counting each request, chunk or frame as at least `ENTRY_WEIGHT` bytes.
+const MAX_BYTES: usize = 1 << 30;
+const ENTRY_WEIGHT: usize = 256;
+/// Replies of these types come bit by bit, and their timing is kept.
+const STREAMED: [&str; 4] =
+    ["text/event-stream", "application/x-ndjson", "application/jsonl", "application/stream+json"];
+
+struct Proxy {
+    upstream: Upstream,
+    client: Option<Client>,
+    tape: Mutex<Tape>,
+}
+
+#[derive(Default)]
+struct Tape {
+    captures: Vec<Capture>,
+    bytes: usize,
+}
+
+fn now() -> f64 {
+    SystemTime::UNIX_EPOCH.elapsed().unwrap_or_default().as_secs_f64() * 1000.0
+}
+
+/// Serves dist where there is one, passes the rest to the backend, and returns what it saw once `stop` resolves.
+pub async fn proxy(
+    backend: Url,
+    client: Option<Client>,
+    door: Door,
+    stop: impl Future<Output = ()>,
+) -> Result<Recording> {
+    let proxy = Arc::new(Proxy { upstream: Upstream::new(backend.clone())?, client, tape: Mutex::default() });
+    let shared = proxy.clone();
+    let answer = move |request, is_visitor| {
+        let proxy = shared.clone();
+        async move {
+            Ok(proxy.answer(request, is_visitor).await.unwrap_or_else(|cause| {
+                complain(format_args!("warning: {}", line(&format!("{cause:#}"))));
+                (StatusCode::BAD_GATEWAY, format!("{cause:#}\n")).into_response()
+            }))
+        }
+    };
+    tokio::select! { () = door.serve(answer) => {}, () = stop => {} }
+    let Tape { mut captures, bytes } = std::mem::take(&mut *proxy.tape.lock());
+    captures.sort_by(|a, b| a.at.total_cmp(&b.at));
+    let note = format!("the recording stopped at its limit of {} GB", MAX_BYTES >> 30);
+    Ok(Recording { origin: backend, captures, notes: (bytes > MAX_BYTES).then_some(note).into_iter().collect() })
+}
+
+impl Proxy {
+    async fn answer(self: Arc<Self>, mut request: Request, is_visitor: bool) -> Result<Response> {
+        let browser_side = hyper::upgrade::on(&mut request);
+        let (parts, body) = request.into_parts();
+        let is_read = parts.method == Method::GET && !parts.headers.contains_key(header::UPGRADE);
+        if let Some(client) = self.client.as_ref().filter(|_| is_read && !parts.uri.path().starts_with("/api/"))
+            && let Some(response) = dist::respond(client, &parts).await
+        {
+            return Ok(response);
+        }
+        if is_visitor {
+            return Ok(StatusCode::FORBIDDEN.into_response());
+        }
+        ensure!(parts.uri.scheme().is_none(), "this is no general proxy; open its address in the browser");
+
+        let (at, request_body) = (now(), axum::body::to_bytes(body, MAX_BYTES).await?);
+        let mut forwarded = Request::from_parts(parts.clone(), request_body.clone().into());
+        self.address_to_backend(forwarded.headers_mut())?;
+        let mut reply = self.upstream.send(forwarded).await?;
+        let backend_side = hyper::upgrade::on(&mut reply);
+        let (mut head, body) = reply.into_parts();
+        say(format_args!("{} {} {}", head.status.as_u16(), parts.method, line(parts.uri.path())));
+
+        let mut capture = Capture {
+            at,
+            method: parts.method.to_string(),
+            url: Url::parse(&format!("{}{}", &self.upstream.url[..Position::BeforePath], parts.uri))?,
+            request_headers: request_headers(&parts.headers),
+            request_body: request_body.into(),
+            status: head.status.as_u16(),
+            headers: request_headers(&head.headers),
+            body: Body::Whole(Vec::new()),
+        };
+        self.address_to_browser(&mut head.headers, &parts)?;
+        let body = if head.status == StatusCode::SWITCHING_PROTOCOLS {
+            (capture.at, capture.body) = (now(), Body::Socket { frames: Vec::new(), closed: None });
+            tokio::spawn(self.clone().splice(self.keep(capture, 0), browser_side, backend_side));
+            axum::body::Body::empty()
+        } else if STREAMED.contains(&capture.media_type()) {
+            capture.body = Body::Stream { chunks: Vec::new(), ended: None };
+            self.clone().tap(self.keep(capture, 0), body)
+        } else {
+            let whole = axum::body::to_bytes(axum::body::Body::new(body), MAX_BYTES).await?;
+            capture.body = Body::Whole(whole.to_vec());
+            self.keep(capture, whole.len());
+            whole.into()
+        };
+        Ok(Response::from_parts(head, body))
+    }
+
+    /// Asks for whole, plain replies, as if from the backend's own pages.
+    fn address_to_backend(&self, headers: &mut HeaderMap) -> Result<()> {
+        let url = &self.upstream.url;
+        for name in ["if-none-match", "if-modified-since", "range", "sec-websocket-extensions", "transfer-encoding"] {
+            headers.remove(name);
+        }
+        headers.insert(header::ACCEPT_ENCODING, HeaderValue::from_static("identity"));
+        headers.insert(header::HOST, url[Position::BeforeHost..Position::AfterPort].parse()?);
+        for (name, value) in [(header::ORIGIN, &url[..Position::BeforePath]), (header::REFERER, url.as_str())] {
+            if headers.contains_key(&name) {
+                headers.insert(name, value.parse()?);
+            }
+        }
+        Ok(())
+    }
+
+    /// Keeps redirects and cookies on the proxy's address, and replies out of the browser's cache.
+    fn address_to_browser(&self, headers: &mut HeaderMap, request: &Parts) -> Result<()> {
+        let location = headers.get(header::LOCATION).and_then(|location| location.to_str().ok());
+        if let Some(rest) = location.and_then(|location| location.strip_prefix(self.upstream.url.as_str())) {
+            headers.insert(header::LOCATION, format!("/{rest}").parse()?);
+        }
+        if let header::Entry::Occupied(mut cookies) = headers.entry(header::SET_COOKIE) {
+            for cookie in cookies.iter_mut() {
+                *cookie = super::routes::without_domain(&String::from_utf8_lossy(cookie.as_bytes())).parse()?;
+            }
+        }
+        if !request.headers.contains_key(header::UPGRADE) {
+            headers.insert(header::CACHE_CONTROL, HeaderValue::from_static("no-store"));
+        }
+        Ok(())
+    }
+
+    /// Returns the capture's place on the tape.
+    fn keep(&self, capture: Capture, bytes: usize) -> usize {
+        let mut tape = self.tape.lock();
+        let place = tape.captures.len();
+        tape.bytes += (bytes + capture.request_body.len()).max(ENTRY_WEIGHT);
+        if tape.bytes > MAX_BYTES {
+            return usize::MAX;
+        }
+        tape.captures.push(capture);
+        place
+    }
+
+    fn extend(&self, place: usize, bytes: usize, change: impl FnOnce(&mut Body)) {
+        let Tape { captures, bytes: total } = &mut *self.tape.lock();
+        *total += bytes.max(ENTRY_WEIGHT);
+        if let Some(capture) = captures.get_mut(place).filter(|_| *total <= MAX_BYTES) {
+            change(&mut capture.body);
+        }
+    }
+
+    fn tap(self: Arc<Self>, place: usize, body: hyper::body::Incoming) -> axum::body::Body {
+        let pieces = body.into_data_stream().map(Some).chain(stream::iter([None]));
+        axum::body::Body::from_stream(pieces.filter_map(move |piece| {
+            let data = piece.as_ref().and_then(|piece| piece.as_ref().ok());
+            self.extend(place, data.map_or(0, |data| data.len()), |body| match (body, data) {
+                (Body::Stream { chunks, .. }, Some(data)) => chunks.push((now(), data.to_vec())),
+                (Body::Stream { ended, .. }, None) => *ended = Some(now()),
+                _ => {}
+            });
+            std::future::ready(piece)
+        }))
+    }
+
+    async fn splice(self: Arc<Self>, place: usize, browser: OnUpgrade, backend: OnUpgrade) {
+        let Ok((browser, backend)) = tokio::try_join!(browser, backend) else { return };
+        let (to_browser, from_browser) =
+            WebSocketStream::from_raw_socket(TokioIo::new(browser), Role::Server, None).await.split();
+        let (to_backend, from_backend) =
+            WebSocketStream::from_raw_socket(TokioIo::new(backend), Role::Client, None).await.split();
+        let goodbye = tokio::select! {
+            _ = self.pass(place, true, from_browser, to_backend) => return,
+            goodbye = self.pass(place, false, from_backend, to_browser) => goodbye,
+        };
+        self.extend(place, 0, |body| {
+            if let Body::Socket { closed, .. } = body {
+                *closed = goodbye;
+            }
+        });
+    }
+
+    /// Passes frames one way until that side ends, and says how it did. `None` if the other side went first.
+    async fn pass(
+        &self,
+        place: usize,
+        from_client: bool,
+        mut from: impl Stream<Item = tungstenite::Result<Message>> + Unpin,
+        mut to: impl Sink<Message> + Unpin,
+    ) -> Option<Goodbye> {
+        while let Some(Ok(message)) = from.next().await {
+            if message.is_text() || message.is_binary() {
+                let frame = Frame {
+                    at: now(),
+                    from_client,
+                    binary: message.is_binary(),
+                    data: message.clone().into_data().into(),
+                };
+                self.extend(place, message.len(), |body| {
+                    if let Body::Socket { frames, .. } = body {
+                        frames.push(frame);
+                    }
+                });
+                to.send(message).await.ok()?;
+            } else if let Message::Close(frame) = &message {
+                let (code, reason) =
+                    frame.as_ref().map_or((1000, ""), |frame| (frame.code.into(), frame.reason.as_str()));
+                let goodbye = Goodbye { at: now(), code: Some(code), reason: reason.into() };
+                // Reading once more sends the answer to this side's goodbye.
+                let _ = tokio::join!(to.send(message), futures::future::poll_immediate(from.next()));
+                return Some(goodbye);
+            }
+        }
+        Some(Goodbye { at: now(), code: None, reason: String::new() })
+    }
+}

@@ -1,0 +1,93 @@
+//! Handlers: their realm, their clock and their faults.
+
+use crate::support::Project;
+
+#[test]
+fn handlers_are_fresh_on_the_clock_and_fenced_in() {
+    let project = Project::new(
+        r#"
+-- dist/index.html --
+<!doctype html><title>App</title><script>get = (url) => fetch(url).then((reply) => reply.json(), () => "cut")</script>
+-- session.yaml --
+now: 2026-03-02T09:00:00Z
+handlers: session.js
+state: {me: {name: Ada}, rows: []}
+routes:
+  GET /api/me: {state: /me}
+  GET /api/maybe: {json: written}
+  /api/rows: {collection: /rows}
+-- lib/count.js --
+let count = 0;
+export const next = () => ++count;
+export const broken = (value) => value.missing.deeper;
+-- session.js --
+import { broken, next } from "./lib/count.js";
+export default ({ route, state, after }) => {
+  route("/api/fresh", () => Response.json([next(), globalThis.mark ?? null, (globalThis.mark = 1)]));
+  route("/api/maybe", (request) => (request.url.endsWith("?yes") ? Response.json("handler") : undefined));
+  route("/api/broken", () => broken({}));
+  route("/api/outside", () => fetch("https://example.test/").catch(() => new Response()));
+  route("/api/plain", () => ({ ok: true }));
+  route("/api/later", () => (setTimeout(() => broken({}), 500), Response.json(1)));
+  route("/api/time", async () => {
+    const began = Date.now();
+    await new Promise((resolve) => setTimeout(resolve, 1000));
+    await after("2s");
+    return Response.json([new Date().getUTCFullYear(), Date.now() - began]);
+  });
+  route("/api/work", async () => {
+    const timeout = AbortSignal.timeout(1);
+    const key = await crypto.subtle.importKey("raw", await new Blob(["a"]).arrayBuffer(), "PBKDF2", false, ["deriveBits"]);
+    await crypto.subtle.deriveBits({ name: "PBKDF2", hash: "SHA-256", salt: new Uint8Array(8), iterations: 200000 }, key, 8);
+    return Response.json(timeout.aborted);
+  });
+  route("/api/keep", () => {
+    const row = { id: 1, text: "a" };
+    state.rows.push(row);
+    after("1s", () => (row.text = "b"));
+    return Response.json(structuredClone(state.me));
+  });
+};
+-- bad.js --
+export default () => {
+  let a = ;
+};
+-- scenarios/fresh.yaml --
+matrix: {turn: [1, 2, 3]}
+steps: [{open: /}, {expect: {js: "get('/api/fresh')", equals: [1, null, 1], in: 0s}}]
+-- scenarios/declines.yaml --
+steps: [{open: /}, {expect: {js: "Promise.all([get('/api/maybe?yes'), get('/api/maybe')])", equals: [handler, written]}}]
+-- scenarios/time.yaml --
+steps: [{open: /}, {expect: {js: "get('/api/time')", equals: [2026, 3000]}}]
+-- scenarios/real-work-holds-the-clock.yaml --
+steps: [{open: /}, {expect: {js: "window.once ??= get('/api/work')", equals: false}}]
+-- scenarios/state.yaml --
+steps:
+  - open: /
+  - expect: {js: "get('/api/keep')", equals: {name: Ada}}
+  - advance: 1s
+  - expect: {js: "get('/api/rows?text=b')", equals: [{id: 1, text: b}], in: 0s}
+-- scenarios/throws.yaml --
+steps: [{open: /}, {eval: "get('/api/broken')"}] # fails: reading 'deeper'
+-- scenarios/throws-later.yaml --
+steps: [{open: /}, {eval: "get('/api/later')"}] # fails: reading 'deeper'
+-- scenarios/outside.yaml --
+steps: [{open: /}, {eval: "fetch('/api/outside')"}] # fails: handlers reach no real host
+-- scenarios/no-response.yaml --
+steps: [{open: /}, {eval: "get('/api/plain')"}] # fails: must return a Response
+-- scenarios/syntax.yaml --
+session: {handlers: ../bad.js}
+steps: [{open: /}] # fails: SyntaxError
+"#,
+    );
+    project.assert_verdicts(&["--workers", "1"]);
+    let report = project.report();
+    let place = |id: &str| {
+        let error = &report["cases"].as_array().unwrap().iter().find(|case| case["id"] == id).unwrap()["error"];
+        format!("{}:{}", error["file"].as_str().unwrap(), error["line"])
+    };
+    assert_eq!(
+        ["throws@desktop", "outside@desktop", "syntax@desktop"].map(place),
+        ["lib/count.js:3", "session.js:6", "bad.js:2"]
+    );
+}

@@ -1,0 +1,8 @@
+//! The session in each place that it runs, and how it is recorded.
+
+mod demo;
+mod handlers;
+mod outside;
+mod probes;
+mod record;
+mod serve;
