@@ -23,5 +23,10 @@ async function openFrame(handlers) {
 await init();
 const link = new WebSocket(new URL("link", import.meta.url).href.replace(/^http/, "ws"));
 link.binaryType = "arraybuffer";
-const host = new Host({ engine: new Engine(), parseDuration, openRealm: openFrame, send: (outputs) => link.send(outputs) });
+const host = new Host({
+  engine: new Engine(),
+  parseDuration,
+  openRealm: openFrame,
+  send: (outputs) => link.send(outputs),
+});
 link.addEventListener("message", (event) => host.push(new Uint8Array(event.data)));

@@ -13,7 +13,13 @@ export function parseSetCookie(line, url, now) {
     const [key, ...tail] = part.split("=");
     return [key.trim(), tail.join("=").trim()];
   });
-  const { domain, path, expires, httponly, "max-age": age } = Object.fromEntries(rest.map(([key, text]) => [key.toLowerCase(), text]));
+  const {
+    domain,
+    path,
+    expires,
+    httponly,
+    "max-age": age,
+  } = Object.fromEntries(rest.map(([key, text]) => [key.toLowerCase(), text]));
   const end = age ? now + Number(age) * 1000 : Date.parse(expires);
   return {
     name,

@@ -116,15 +116,21 @@ function exchange(around, hop, { signal, credentials }) {
     /** @type {(fields: any, body: BodyInit) => Response} */
     const respond = ({ status, headers: lines }, body) => {
       for (const [name, line] of lines) if (name === "set-cookie" && hasCookies) around.writeCookie(line, url);
-      return new ClientResponse(method === "HEAD" || NO_BODY_STATUSES.includes(status) ? null : body, { status, headers: lines });
+      return new ClientResponse(method === "HEAD" || NO_BODY_STATUSES.includes(status) ? null : body, {
+        status,
+        headers: lines,
+      });
     };
     signal.addEventListener("abort", onAbort);
     const start = { method, url: around.sessionUrl(url), headers: Array.from(headers, asText) };
     const send = around.open("request", start, hop.body, (kind, fields, payload) => {
       if (kind === "reply" && fields.open) {
-        resolve(respond(fields, new ReadableStream({ start: (controller) => void (stream = controller), cancel: leave })));
+        resolve(
+          respond(fields, new ReadableStream({ start: (controller) => void (stream = controller), cancel: leave })),
+        );
       } else if (kind === "reply") resolve(respond(fields, payload));
-      else if (kind === "file") resolve(around.readFile(fields.path).then((file) => respond(...partOf(file, fields, headers))));
+      else if (kind === "file")
+        resolve(around.readFile(fields.path).then((file) => respond(...partOf(file, fields, headers))));
       else if (kind === "unrouted") resolve(around.unrouted(hop, fields));
       else if (kind === "end") stream?.close();
       else if (kind === "abort") {
@@ -148,7 +154,11 @@ function exchange(around, hop, { signal, credentials }) {
 function partOf(file, { status, headers }, asked) {
   /** @type {(code: number, body: Blob, range?: string) => [object, Blob]} */
   const answerWith = (code, body, range) => {
-    const extra = { "accept-ranges": "bytes", "content-length": String(body.size), ...(range && { "content-range": range }) };
+    const extra = {
+      "accept-ranges": "bytes",
+      "content-length": String(body.size),
+      ...(range && { "content-range": range }),
+    };
     return [{ status: code, headers: [...headers, ...Object.entries(extra)] }, body];
   };
   const [, first, last] = (status === 200 && /^bytes=(\d*)-(\d*)$/.exec(asked.get("range") ?? "")) || [];

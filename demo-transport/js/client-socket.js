@@ -50,7 +50,8 @@ export function createWebSocket(around) {
       if (this.readyState === CONNECTING) throw new DOMException("Still in CONNECTING state.", "InvalidStateError");
       if (this.readyState !== OPEN) return;
       const binary = data instanceof Blob || isBinary(data);
-      const frame = data instanceof Blob ? data.arrayBuffer().then(toBytes) : toBytes(isBinary(data) ? data : String(data)).slice();
+      const frame =
+        data instanceof Blob ? data.arrayBuffer().then(toBytes) : toBytes(isBinary(data) ? data : String(data)).slice();
       this.#outgoing = this.#outgoing.then(async () => this.#send("socket_message", { binary }, await frame));
     }
 
@@ -102,7 +103,9 @@ export function createWebSocket(around) {
       if (failed) this.dispatchEvent(new Event("error"));
       const init = { code, reason, wasClean: code !== 1006 };
       // Node has no CloseEvent before version 23.
-      this.dispatchEvent(globalThis.CloseEvent ? new CloseEvent("close", init) : Object.assign(new Event("close"), init));
+      this.dispatchEvent(
+        globalThis.CloseEvent ? new CloseEvent("close", init) : Object.assign(new Event("close"), init),
+      );
     }
   }
   defineInterface(WebSocket, ["open", "message", "error", "close"], { CONNECTING, OPEN, CLOSING, CLOSED });

@@ -15,7 +15,8 @@ export function createXhr(fetch) {
 
   /** @type {(target: EventTarget, types: string[], loaded?: number, total?: number) => void} */
   const fire = (target, types, loaded = 0, total = 0) => {
-    for (const type of types) target.dispatchEvent(new ProgressEvent(type, { loaded, total, lengthComputable: total > 0 }));
+    for (const type of types)
+      target.dispatchEvent(new ProgressEvent(type, { loaded, total, lengthComputable: total > 0 }));
   };
 
   class XMLHttpRequest extends EventTarget {
@@ -77,7 +78,11 @@ export function createXhr(fetch) {
     open(method, url, isAsync = true) {
       if (!isAsync) throw new DOMException("A static demo cannot answer a synchronous request.", "InvalidAccessError");
       this.#flight?.abort();
-      this.#request = { method: method.toUpperCase(), url: new URL(url, document.baseURI).href, headers: new Headers() };
+      this.#request = {
+        method: method.toUpperCase(),
+        url: new URL(url, document.baseURI).href,
+        headers: new Headers(),
+      };
       this.#forget();
       if (this.readyState !== OPENED) this.#enter(OPENED);
     }
@@ -111,12 +116,19 @@ export function createXhr(fetch) {
 
     /** @param {XMLHttpRequestBodyInit | null} body */
     send(body = null) {
-      if (this.readyState !== OPENED || this.#flight) throw new DOMException("The request is not open.", "InvalidStateError");
+      if (this.readyState !== OPENED || this.#flight)
+        throw new DOMException("The request is not open.", "InvalidStateError");
       const flight = (this.#flight = new AbortController());
       const { method, url, headers } = this.#request;
       this.#uploading = body !== null && method !== "GET" && method !== "HEAD";
       const credentials = this.withCredentials ? "include" : "same-origin";
-      const request = new Request(url, { method, headers, credentials, body: this.#uploading ? body : null, signal: flight.signal });
+      const request = new Request(url, {
+        method,
+        headers,
+        credentials,
+        body: this.#uploading ? body : null,
+        signal: flight.signal,
+      });
       fire(this, ["loadstart"]);
       if (this.#uploading) fire(this.upload, ["loadstart"]);
       const timer = this.timeout > 0 ? setTimeout(() => this.#fail(flight, "timeout"), this.timeout) : undefined;
@@ -142,7 +154,7 @@ export function createXhr(fetch) {
       const decoder = new TextDecoder(/charset="?([\w-]+)/i.exec(this.#type)?.[1]);
       const total = Number(response.headers.get("content-length"));
       let loaded = 0;
-      for (let read, reader = response.body?.getReader(); reader && !(read = await reader.read()).done; ) {
+      for (let read, reader = response.body?.getReader(); reader && !(read = await reader.read()).done;) {
         signal.throwIfAborted();
         loaded += read.value.length;
         if (this.responseType === "arraybuffer" || this.responseType === "blob") this.#chunks.push(read.value);
@@ -188,6 +200,12 @@ export function createXhr(fetch) {
       this.dispatchEvent(new Event("readystatechange"));
     }
   }
-  defineInterface(XMLHttpRequest, ["readystatechange", ...PROGRESS_EVENTS], { UNSENT, OPENED, HEADERS_RECEIVED, LOADING, DONE });
+  defineInterface(XMLHttpRequest, ["readystatechange", ...PROGRESS_EVENTS], {
+    UNSENT,
+    OPENED,
+    HEADERS_RECEIVED,
+    LOADING,
+    DONE,
+  });
   return /** @type {any} */ (XMLHttpRequest);
 }

@@ -26,10 +26,16 @@ export class DemoLink {
    * @param {Site} site
    */
   constructor(root, site) {
-    [this.#root, this.#key, this.#siteId] = [root, `backlot ${root.pathname}`, site.id];
+    this.#root = root;
+    this.#key = `backlot ${root.pathname}`;
+    this.#siteId = site.id;
     const { generation = 0, state, visited } = this.#read();
     const script = new URL("backlot/demo-worker.js", root);
-    const options = /** @type {WorkerOptions} */ ({ type: "module", name: `${site.id} ${generation}`, extendedLifetime: true });
+    const options = /** @type {WorkerOptions} */ ({
+      type: "module",
+      name: `${site.id} ${generation}`,
+      extendedLifetime: true,
+    });
     this.#port = globalThis.SharedWorker ? new SharedWorker(script, options).port : new Worker(script, options);
     this.#port.onmessage = ({ data }) => this.#receive(data);
     this.#port.postMessage({ kind: "hello", fields: { state } });
@@ -103,7 +109,8 @@ export class DemoLink {
       location.reload();
     } else if (kind === "value") this.#state = new SharedState(JSON, JSON.stringify(fields.value), console.error);
     else if (kind === "state") for (const change of fields.patch) this.#state?.apply(JSON.stringify(change));
-    else if (kind === "error") console.error(`Backlot: ${fields.message}`, fields.url ? `${fields.url}:${fields.line}` : "");
+    else if (kind === "error")
+      console.error(`Backlot: ${fields.message}`, fields.url ? `${fields.url}:${fields.line}` : "");
     else if (kind === "log") console.log(fields.text);
   }
 

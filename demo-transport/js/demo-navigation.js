@@ -32,13 +32,20 @@ export function confineNavigation(paths, fetch, hasImportMap) {
   for (const name of /** @type {const} */ (["pushState", "replaceState"])) {
     const real = History.prototype[name];
     History.prototype[name] = function (state, title, url) {
-      real.call(this, state, title, url === undefined || url === null ? url : inside(url, /^[?#]/.test(`${url}`) ? location.href : undefined));
+      real.call(
+        this,
+        state,
+        title,
+        url === undefined || url === null ? url : inside(url, /^[?#]/.test(`${url}`) ? location.href : undefined),
+      );
     };
   }
   for (const name of /** @type {const} */ (["Worker", "SharedWorker"])) {
     if (!globalThis[name]) continue;
     /** @type {ProxyHandler<any>} */
-    const handler = { construct: (target, [url, ...rest], made) => Reflect.construct(target, [inside(url), ...rest], made) };
+    const handler = {
+      construct: (target, [url, ...rest], made) => Reflect.construct(target, [inside(url), ...rest], made),
+    };
     globalThis[name] = new Proxy(globalThis[name], handler);
   }
   const { open } = window;

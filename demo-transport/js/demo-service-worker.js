@@ -13,7 +13,8 @@ export function serveSite(site) {
   worker.addEventListener("fetch", (/** @type {any} */ event) => {
     const { request } = event;
     const url = new URL(request.url);
-    if (request.method !== "GET" || !paths.isFile(url)) return event.respondWith(askSession(request, url, event.clientId));
+    if (request.method !== "GET" || !paths.isFile(url))
+      return event.respondWith(askSession(request, url, event.clientId));
     const real = paths.onHost(url);
     const isCode = ["script", "document", "iframe"].includes(request.destination) && !request.integrity;
     if (paths.isMoved && isCode && !real.href.startsWith(`${paths.root}backlot/`)) event.respondWith(fetchCode(real));
@@ -27,8 +28,12 @@ export function serveSite(site) {
     const type = file.headers.get("content-type") ?? "";
     if (!file.ok || !/javascript|html/.test(type)) return file;
     const text = await file.clone().text();
-    const changed = type.includes("html") ? text.replace(/<script\b[^]*?<\/script/gi, withAppPaths) : withFallback(text);
-    return changed === text ? file : new Response(changed, { headers: { "content-type": `${type.split(";")[0]}; charset=utf-8` } });
+    const changed = type.includes("html")
+      ? text.replace(/<script\b[^]*?<\/script/gi, withAppPaths)
+      : withFallback(text);
+    return changed === text
+      ? file
+      : new Response(changed, { headers: { "content-type": `${type.split(";")[0]}; charset=utf-8` } });
   }
 
   /**
@@ -59,7 +64,10 @@ export function serveSite(site) {
       const timer = question.isNavigation ? setTimeout(resolve, 1000) : undefined;
       /** @type {ReadableStreamDefaultController} */
       let stream;
-      const body = new ReadableStream({ start: (controller) => void (stream = controller), cancel: () => port.postMessage("cancel") });
+      const body = new ReadableStream({
+        start: (controller) => void (stream = controller),
+        cancel: () => port.postMessage("cancel"),
+      });
       port.addEventListener("message", ({ data }) => {
         clearTimeout(timer);
         if (data.location) resolve(Response.redirect(paths.onHost(new URL(data.location, question.url)), 303));

@@ -17,7 +17,8 @@ const APP_PAGE = "x-backlot-page";
 export function installDemo(site) {
   const root = new URL("..", /** @type {HTMLScriptElement} */ (document.currentScript).src);
   /** @type {{ reset?: () => void }} */
-  const api = (/** @type {any} */ (window).backlot = {});
+  const api = {};
+  Object.assign(window, { backlot: api });
   if (!isUnderServiceWorker(root)) return;
 
   const paths = new SitePaths(root, site);
@@ -47,7 +48,8 @@ export function installDemo(site) {
   window.XMLHttpRequest = createXhr(fetch);
   window.EventSource = createEventSource(fetch, setTimeout.bind(window), clearTimeout.bind(window));
   window.WebSocket = createWebSocket(around);
-  Navigator.prototype.sendBeacon = (url, body) => Boolean(fetch(url, { method: "POST", body, credentials: "include" }).catch(() => {}));
+  Navigator.prototype.sendBeacon = (url, body) =>
+    Boolean(fetch(url, { method: "POST", body, credentials: "include" }).catch(() => {}));
   confineNavigation(paths, fetch, site.hasImportMap);
   answerServiceWorker(fetch);
 
@@ -57,7 +59,8 @@ export function installDemo(site) {
     link.reset();
   }
   const { banner } = site;
-  if (banner !== null && window === top) addEventListener("DOMContentLoaded", () => showBanner(banner, () => link.reset()));
+  if (banner !== null && window === top)
+    addEventListener("DOMContentLoaded", () => showBanner(banner, () => link.reset()));
 }
 
 /**
@@ -85,7 +88,11 @@ function isUnderServiceWorker(root) {
   serviceWorker.addEventListener("controllerchange", reload);
   serviceWorker.register(script).then((registration) => {
     if (!registration?.installing) reload();
-    else registration.installing.addEventListener("statechange", ({ target }) => /** @type {any} */ (target).state === "redundant" && reload());
+    else
+      registration.installing.addEventListener(
+        "statechange",
+        ({ target }) => /** @type {any} */ (target).state === "redundant" && reload(),
+      );
   }, reload);
   return false;
 }
@@ -100,14 +107,21 @@ function answerServiceWorker(fetch) {
     port.onmessage = () => cancelled.abort();
     port.postMessage("heard");
     try {
-      const response = await fetch(url, { ...init, signal: cancelled.signal, redirect: isNavigation ? "manual" : "follow" });
+      const response = await fetch(url, {
+        ...init,
+        signal: cancelled.signal,
+        redirect: isNavigation ? "manual" : "follow",
+      });
       if ("location" in response) return port.postMessage({ location: response.location });
       if (isNavigation && response.headers.has(APP_PAGE)) return port.postMessage("page");
       // This page is gone as soon as a navigation has its head, so the body must be on its way by then.
       if (isNavigation) port.postMessage({ chunk: new Uint8Array(await response.arrayBuffer()) });
-      port.postMessage({ head: { status: response.status, headers: [...response.headers] }, hasBody: response.body !== null });
+      port.postMessage({
+        head: { status: response.status, headers: [...response.headers] },
+        hasBody: response.body !== null,
+      });
       const reader = isNavigation ? undefined : response.body?.getReader();
-      for (let read; reader && !(read = await reader.read()).done; ) port.postMessage({ chunk: read.value });
+      for (let read; reader && !(read = await reader.read()).done;) port.postMessage({ chunk: read.value });
       port.postMessage("end");
     } catch {
       port.postMessage("error");
@@ -130,10 +144,15 @@ function showBanner(text, reset) {
   /** @type {(label: string, action: () => void) => HTMLElement} */
   const button = (label, action) => {
     const element = Object.assign(document.createElement("button"), { textContent: label, type: "button" });
-    element.style.cssText = "all: revert; padding: 0; border: 0; background: none; color: #a9c7ff; font: inherit; cursor: pointer";
+    element.style.cssText =
+      "all: revert; padding: 0; border: 0; background: none; color: #a9c7ff; font: inherit; cursor: pointer";
     element.addEventListener("click", action);
     return element;
   };
-  banner.append(text, button("Reset", reset), button("Hide", () => banner.remove()));
+  banner.append(
+    text,
+    button("Reset", reset),
+    button("Hide", () => banner.remove()),
+  );
   document.documentElement.append(banner);
 }

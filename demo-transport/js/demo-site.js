@@ -40,7 +40,8 @@ export class SitePaths {
    */
   onHost(url) {
     const { pathname: root, origin } = this.root;
-    if (url.origin !== origin || url.protocol === "blob:" || (root !== "/" && url.pathname.startsWith(root))) return url;
+    if (url.origin !== origin || url.protocol === "blob:" || (root !== "/" && url.pathname.startsWith(root)))
+      return url;
     const inside = url.pathname.slice(url.pathname.startsWith(this.base) ? this.base.length : 1);
     return new URL(origin + root + inside + url.search + url.hash);
   }

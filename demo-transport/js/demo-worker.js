@@ -82,5 +82,6 @@ function attend(tab) {
   tab.start?.();
 }
 
-if ("onconnect" in worker) worker.addEventListener("connect", (/** @type {MessageEvent} */ event) => attend(event.ports[0]));
+if ("onconnect" in worker)
+  worker.addEventListener("connect", (/** @type {MessageEvent} */ event) => attend(event.ports[0]));
 else attend(worker);

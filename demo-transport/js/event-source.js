@@ -71,7 +71,12 @@ function createEventSource(fetch, setTimeout, clearTimeout, base) {
       }
       const credentials = this.#withCredentials ? "include" : "same-origin";
       try {
-        const response = await fetch(this.#url, { headers, credentials, cache: "no-store", signal: this.#connection.signal });
+        const response = await fetch(this.#url, {
+          headers,
+          credentials,
+          cache: "no-store",
+          signal: this.#connection.signal,
+        });
         if (this.#readyState === CLOSED) return;
         const isStream = /^\s*text\/event-stream\s*(;|$)/i.test(response.headers.get("content-type") ?? "");
         if (response.status !== 200 || !isStream || !response.body) {
@@ -99,7 +104,7 @@ function createEventSource(fetch, setTimeout, clearTimeout, base) {
       const decoder = new TextDecoder();
       let [partial, afterReturn] = ["", false];
       let [type, data, id] = ["", "", this.#lastEventId];
-      for (let read; !(read = await reader.read()).done; ) {
+      for (let read; !(read = await reader.read()).done;) {
         const text = decoder.decode(read.value, { stream: true });
         if (text === "") continue;
         const lines = text.slice(afterReturn && text[0] === "\n" ? 1 : 0).split(/\r\n?|\n/);

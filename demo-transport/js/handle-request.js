@@ -18,7 +18,10 @@ const BYTES_PER_BREATH = 1024 * 1024;
  * @returns {[string, string][]}
  */
 export const asByteStrings = (headers) =>
-  headers.map(([name, value]) => [name, value.replace(/[\u0100-\u{10ffff}]/gu, (c) => String.fromCharCode(...toBytes(c)))]);
+  headers.map(([name, value]) => [
+    name,
+    value.replace(/[\u0100-\u{10ffff}]/gu, (c) => String.fromCharCode(...toBytes(c))),
+  ]);
 
 /**
  * @param {Handlers} handlers
@@ -39,7 +42,12 @@ export async function answer(handlers, callback, { id, method, url, headers, par
   const { Request } = serverSide(handlers);
   let declined = false;
   try {
-    const init = { method, headers: asByteStrings(headers), body: body.length > 0 ? body : null, signal: client.signal };
+    const init = {
+      method,
+      headers: asByteStrings(headers),
+      body: body.length > 0 ? body : null,
+      signal: client.signal,
+    };
     let response;
     try {
       response = await callback(new Request(url, init), Object.fromEntries(params));
@@ -101,7 +109,7 @@ async function pump(handlers, id, reader, client) {
   if (client.aborted) return cancel();
   client.addEventListener("abort", cancel);
   let burst = { now: handlers.now, chunks: 0, bytes: 0, breathAt: BYTES_PER_BREATH };
-  for (let read; !(read = await reader.read()).done; ) {
+  for (let read; !(read = await reader.read()).done;) {
     if (typeof read.value !== "string" && !isBinary(read.value)) {
       throw new TypeError("a streamed reply is made of strings or bytes");
     }

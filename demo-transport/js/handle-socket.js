@@ -11,7 +11,8 @@ import { parseCookies } from "./server-side.js";
  * Text and bytes are sent as they are, and anything else as JSON.
  * @param {unknown} data
  */
-export const toFrame = (data) => toBytes(typeof data === "string" || isBinary(data) ? data : JSON.stringify(data ?? null));
+export const toFrame = (data) =>
+  toBytes(typeof data === "string" || isBinary(data) ? data : JSON.stringify(data ?? null));
 
 /**
  * @param {Handlers} handlers
@@ -23,7 +24,8 @@ export function connect(handlers, callback, { id, url, headers, params, protocol
   const accept = () => {
     if (answered) return;
     const protocol = peer.protocol || null;
-    if (protocol && !protocols.includes(protocol)) throw new TypeError(`the client did not offer the protocol ${protocol}`);
+    if (protocol && !protocols.includes(protocol))
+      throw new TypeError(`the client did not offer the protocol ${protocol}`);
     answered = true;
     handlers.output("socket_accept", { id, protocol });
   };

@@ -142,7 +142,7 @@ export class Handlers {
 
   /** Resolves once the handlers can do nothing more until the clock moves or the app calls. */
   async rest() {
-    for (let seen = -1; !this.#closed && (seen !== this.#finished || this.#pending > 0); ) {
+    for (let seen = -1; !this.#closed && (seen !== this.#finished || this.#pending > 0);) {
       if (seen >= 0 && this.#pending > 0) await new Promise((resolve) => (this.#recheck = () => resolve(undefined)));
       seen = this.#finished;
       await nextTask();

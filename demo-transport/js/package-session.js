@@ -25,9 +25,12 @@ export async function startSession(wasm, project, options = {}) {
   let now = wasm.startTime(JSON.stringify([project, overlay]));
   const time = () => (clock === "real" ? Date.now() : now);
   const inRoot = (/** @type {string} */ path) => nodeModule("node:path").resolve(root, path);
-  const modules = [options.handlers ?? [project.handlers, /** @type {any} */ (overlay)?.handlers]].flat().filter(Boolean);
+  const modules = [options.handlers ?? [project.handlers, /** @type {any} */ (overlay)?.handlers]]
+    .flat()
+    .filter(Boolean);
   /** The query gives each session its own copy of a module's variables. */
-  const importFile = (/** @type {string} */ path) => import(`${nodeModule("node:url").pathToFileURL(inRoot(path))}?${Math.random()}`);
+  const importFile = (/** @type {string} */ path) =>
+    import(`${nodeModule("node:url").pathToFileURL(inRoot(path))}?${Math.random()}`);
   /** @param {string} position */
   const load = async (position) => {
     const module = modules[Number(position)];
@@ -41,7 +44,8 @@ export async function startSession(wasm, project, options = {}) {
   const openRealm = async () => ({ scope: globalThis, load, close() {} });
   const backend = new Backend({ ...wasm, openRealm }, clock === "real" ? undefined : time, (kind, fields) => {
     if (kind === "value") lastRead = fields.value;
-    if (kind === "error") errors.push(new Error(fields.line ? `${fields.message} at ${fields.url}:${fields.line}` : fields.message));
+    if (kind === "error")
+      errors.push(new Error(fields.line ? `${fields.message} at ${fields.url}:${fields.line}` : fields.message));
   });
   const raise = () => {
     if (errors.length > 0) throw errors.splice(0)[0];
@@ -61,7 +65,9 @@ export async function startSession(wasm, project, options = {}) {
     readFile: async (path) => new Blob([await nodeModule("node:fs").promises.readFile(inRoot(path))]),
     failure: () => errors.shift(),
     async unrouted({ method, url }, { nearest }) {
-      throw new TypeError(`no route answers ${method} ${around.sessionUrl(url)}${nearest ? `; the nearest is ${nearest}` : ""}`);
+      throw new TypeError(
+        `no route answers ${method} ${around.sessionUrl(url)}${nearest ? `; the nearest is ${nearest}` : ""}`,
+      );
     },
   };
   const fetch = createFetch(around);
@@ -80,9 +86,15 @@ export async function startSession(wasm, project, options = {}) {
       await call("advance");
       await caughtUp();
     },
-    emit: (to, { data = null, event, id }) => caughtUp().then(() => call({ emit: { to, data, event, id: id?.toString() } })).then(caughtUp),
+    emit: (to, { data = null, event, id }) =>
+      caughtUp()
+        .then(() => call({ emit: { to, data, event, id: id?.toString() } }))
+        .then(caughtUp),
     overlay: (spec) => caughtUp().then(() => call({ overlay: { spec } })),
-    state: (pointer = "") => caughtUp().then(() => call({ read: { pointer } })).then(() => lastRead),
+    state: (pointer = "") =>
+      caughtUp()
+        .then(() => call({ read: { pointer } }))
+        .then(() => lastRead),
     close() {
       backend.close();
       raise();

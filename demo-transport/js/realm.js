@@ -35,7 +35,10 @@ function followClock(scope, handlers) {
     apply: () => new RealDate(handlers.now).toString(),
     construct: (target, given, made) => Reflect.construct(target, given.length > 0 ? given : [handlers.now], made),
   });
-  Object.defineProperties(scope.performance, { now: { value: () => handlers.now - start }, timeOrigin: { value: start } });
+  Object.defineProperties(scope.performance, {
+    now: { value: () => handlers.now - start },
+    timeOrigin: { value: start },
+  });
 
   const format = Object.getOwnPropertyDescriptor(Intl.DateTimeFormat.prototype, "format")?.get;
   Object.defineProperty(Intl.DateTimeFormat.prototype, "format", {
@@ -89,7 +92,9 @@ function followSeed(scope, seed) {
     return array;
   };
   scope.crypto.randomUUID = () =>
-    "xxxxxxxx-xxxx-4xxx-yxxx-xxxxxxxxxxxx".replace(/[xy]/g, (c) => (c === "x" ? next() % 16 : 8 + (next() % 4)).toString(16));
+    "xxxxxxxx-xxxx-4xxx-yxxx-xxxxxxxxxxxx".replace(/[xy]/g, (c) =>
+      (c === "x" ? next() % 16 : 8 + (next() % 4)).toString(16),
+    );
 }
 
 /** @type {typeof enclose} */
@@ -138,7 +143,9 @@ function fence(scope, handlers) {
   const { fetch } = scope;
   scope.fetch = (/** @type {any} */ target) =>
     /^(data|blob):/.test(String(target))
-      ? handlers.track(fetch(target).then((/** @type {Response} */ local) => local.blob())).then((blob) => new scope.Response(blob))
+      ? handlers
+          .track(fetch(target).then((/** @type {Response} */ local) => local.blob()))
+          .then((blob) => new scope.Response(blob))
       : scope.Promise.reject(refuse("fetch", target));
   for (const name of [...CONNECTIONS, ...OTHER_REALMS]) {
     scope[name] = function (/** @type {unknown} */ target) {
@@ -146,7 +153,8 @@ function fence(scope, handlers) {
     };
   }
   scope.navigator.sendBeacon = (/** @type {unknown} */ target) => !refuse("sendBeacon", target);
-  for (const name of STORAGE) Object.defineProperty(scope, name, { value: undefined, configurable: true, writable: true });
+  for (const name of STORAGE)
+    Object.defineProperty(scope, name, { value: undefined, configurable: true, writable: true });
   scope.addEventListener("securitypolicyviolation", (/** @type {SecurityPolicyViolationEvent} */ event) => {
     if (/^(http|ws)/.test(event.blockedURI)) refuse("load", event.blockedURI);
   });

@@ -25,7 +25,9 @@ export const isBinary = (data) =>
  */
 export function toBytes(data) {
   if (typeof data === "string") return encoder.encode(data);
-  return ArrayBuffer.isView(data) ? new Uint8Array(data.buffer, data.byteOffset, data.byteLength) : new Uint8Array(data);
+  return ArrayBuffer.isView(data)
+    ? new Uint8Array(data.buffer, data.byteOffset, data.byteLength)
+    : new Uint8Array(data);
 }
 
 /**
@@ -57,7 +59,7 @@ export function encode(message, payload = NO_BYTES) {
  */
 export function* decode(records) {
   const lengths = new DataView(records.buffer, records.byteOffset, records.byteLength);
-  for (let at = 0; at < records.length; ) {
+  for (let at = 0; at < records.length;) {
     const payloadAt = at + 8 + lengths.getUint32(at, true);
     const end = payloadAt + lengths.getUint32(at + 4, true);
     const [[kind, fields]] = Object.entries(JSON.parse(toText(records.subarray(at + 8, payloadAt))));

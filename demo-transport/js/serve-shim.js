@@ -20,17 +20,29 @@ export function installServed({ prefix, storage, id }) {
     if (routed(input.url) === input.url) return fetch(input, init);
     const request = new Request(input, init);
     const { method, headers, signal, redirect } = request;
-    return fetch(routed(request.url), { method, headers, signal, redirect, body: request.body && (await request.blob()) });
+    return fetch(routed(request.url), {
+      method,
+      headers,
+      signal,
+      redirect,
+      body: request.body && (await request.blob()),
+    });
   };
   const { open } = XMLHttpRequest.prototype;
-  XMLHttpRequest.prototype.open = function (/** @type {string} */ method, /** @type {string} */ url, /** @type {any[]} */ ...rest) {
+  XMLHttpRequest.prototype.open = function (
+    /** @type {string} */ method,
+    /** @type {string} */ url,
+    /** @type {any[]} */ ...rest
+  ) {
     Reflect.apply(open, this, [method, routed(url), ...rest]);
   };
   const sendBeacon = navigator.sendBeacon.bind(navigator);
   navigator.sendBeacon = (url, body) => sendBeacon(routed(url), body);
   for (const name of /** @type {const} */ (["EventSource", "WebSocket"])) {
     /** @type {ProxyHandler<any>} */
-    const handler = { construct: (target, [url, ...rest], made) => Reflect.construct(target, [routed(url), ...rest], made) };
+    const handler = {
+      construct: (target, [url, ...rest], made) => Reflect.construct(target, [routed(url), ...rest], made),
+    };
     window[name] = new Proxy(window[name], handler);
   }
 }

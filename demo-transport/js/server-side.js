@@ -123,7 +123,7 @@ function defineClasses(handlers, scope) {
   async function gather(message) {
     const chunks = [];
     const reader = /** @type {ReadableStream} */ (message.body).getReader();
-    for (let read; !(read = await reader.read()).done; ) chunks.push(read.value);
+    for (let read; !(read = await reader.read()).done;) chunks.push(read.value);
     return new WebResponse(new scope.Blob(chunks), { headers: message.headers });
   }
 
@@ -154,7 +154,8 @@ function defineClasses(handlers, scope) {
         },
       };
     }
-    for (const member of Object.values(members)) Object.assign(member, { configurable: true }, member.value && { writable: true });
+    for (const member of Object.values(members))
+      Object.assign(member, { configurable: true }, member.value && { writable: true });
     Object.defineProperties(prototype, members);
   }
   return { Request, Response };

@@ -14,7 +14,8 @@ const keysOf = (pointer) =>
  * @param {string[]} keys
  */
 function walk(value, keys) {
-  for (const key of keys) value = typeof value === "object" && value && Object.hasOwn(value, key) ? value[key] : undefined;
+  for (const key of keys)
+    value = typeof value === "object" && value && Object.hasOwn(value, key) ? value[key] : undefined;
   return value;
 }
 
