@@ -204,7 +204,7 @@ async fn carry(
     request: Request,
     url: String,
     traffic: Arc<Traffic>,
-    cache: Option<&Mutex<Cache>>,
+    cache: Option<&Mutex<cache::Cache>>,
 ) -> Result<Response, Cut> {
     if request.headers().contains_key(header::SEC_WEBSOCKET_KEY) {
         socket::relay(request, url, traffic).await
