@@ -35,10 +35,7 @@ pub async fn machine() -> Vec<Finding> {
     let mut findings = match play_a_case().await {
         Ok((browser, undrawn)) => vec![finding("browser", Health::Good, browser), sandbox(), fonts(&undrawn)],
         Err(error) if error.message().to_lowercase().contains("sandbox") => {
-            let fix = "fix: install Chromium's helper (sudo apt-get install chromium-sandbox), or allow user \
-                       namespaces:\n  on Ubuntu   sudo sysctl kernel.apparmor_restrict_unprivileged_userns=0\n  \
-                       in Docker   --security-opt seccomp=unconfined";
-            vec![finding("sandbox", Health::Broken, format!("{}\n{fix}", error.message()))]
+            vec![finding("sandbox", Health::Broken, error.message())]
         }
         Err(error) => {
             let fix = "fix: set CHROME_PATH to a Chromium that starts here, such as Debian's chromium-headless-shell";
@@ -82,11 +79,11 @@ async fn play_a_case() -> Result<(String, Vec<String>)> {
 }
 
 fn sandbox() -> Finding {
-    if rustix::process::geteuid().is_root() {
-        let text = "off, because Chromium has none for root\nfix: run Backlot as another user";
-        return finding("sandbox", Health::Wanting, text);
+    let fix = "fix: run Backlot as an ordinary user, with no BACKLOT_NO_SANDBOX";
+    match crate::browser::sandbox::why_off() {
+        Some(cause) => finding("sandbox", Health::Wanting, format!("off, because {cause}\n{fix}")),
+        None => finding("sandbox", Health::Good, "on"),
     }
-    finding("sandbox", Health::Good, "on")
 }
 
 fn fonts(undrawn: &[String]) -> Finding {
