@@ -93,6 +93,16 @@ function roleSelector(role) {
   return [IMPLIED_ROLES[role], role === "img" || role === "none" ? "[role]" : `[role~="${CSS.escape(role)}" i]`].filter(Boolean).join();
 }
 
+/**
+ * @param {any} element
+ * @returns {string | null} `true`, `false` or `mixed`, for what can be checked
+ */
+function checkedState(element) {
+  const control = element.closest("label")?.control ?? element;
+  if (control.matches("input:is([type=checkbox], [type=radio])")) return control.indeterminate ? "mixed" : String(control.checked);
+  return element.getAttribute("aria-checked") ?? (/checkbox|radio$|switch/.test(roleOf(element)) ? "false" : null);
+}
+
 /** @param {Element | null} element */
 function isHiddenFromReaders(element) {
   while (element && element.getAttribute("aria-hidden") !== "true") element = flatParent(element);

@@ -73,13 +73,15 @@ function withText(roots, wanted) {
  * @param {Locator} locator
  * @returns {(Document | Element)[]}
  */
-function scopesOf({ within }) {
-  if (!within) return [document];
-  return matchesOf(within).map((element) => {
+function scopesOf(locator) {
+  if (!locator.within) return [document];
+  const holders = matchesOf(locator.within);
+  return holders.flatMap((element) => {
     if (element.localName !== "iframe") return element;
     const inner = /** @type {HTMLIFrameElement} */ (element).contentDocument;
-    if (!inner) throw new Error(`${describe(element)} is on another origin, where locators cannot reach`);
-    return inner;
+    if (inner || !isVisible(element)) return inner ?? [];
+    if (holders.filter(isVisible).length === 1) throw new ForeignFrame(element, locator);
+    throw new Error(`${describe(element)} is on another origin, so \`within\` must match it alone; narrow it with \`nth\``);
   });
 }
 

@@ -1,7 +1,11 @@
 // Decides whether an element can take real input, and where.
 
-/** @type {Element | undefined} The element of the last answer, for the call that acts on it. */
-let aimedAt;
+const aiming = {
+  /** @type {any} The element of the last answer, for the call that acts on it. */
+  element: undefined,
+  /** How much of the screen an on-screen keyboard covers. */
+  keyboard: 0,
+};
 /** @type {{x: number, y: number, now: number} | undefined} */
 let lastPlace;
 
@@ -66,18 +70,25 @@ function follow(element, point) {
 }
 
 /**
- * An element's box in this document's viewport.
+ * A point of the viewport that holds an element, in the tab's viewport.
+ * @param {Element} element
+ * @param {Point} point
+ * @returns {Point}
+ */
+function inTab(element, point) {
+  const frame = element.ownerDocument === document ? null : element.ownerDocument.defaultView?.frameElement;
+  if (frame) return inTab(frame, outOfFrame(frame, point));
+  const { x = 0, y = 0, scaleX = 1, scaleY = 1 } = inquiry.placement ?? {};
+  return { x: x + point.x * scaleX, y: y + point.y * scaleY };
+}
+
+/**
+ * An element's box in the tab's viewport.
  * @param {Element} element
  */
 function boxOf(element) {
   const { left, top, right, bottom } = ownBoxes(element, true)[0];
-  let corners = [{ x: left, y: top }, { x: right, y: bottom }];
-  for (let at = element; at.ownerDocument !== document; ) {
-    const frame = /** @type {Element} */ (at.ownerDocument.defaultView?.frameElement);
-    corners = corners.map((corner) => outOfFrame(frame, corner));
-    at = frame;
-  }
-  const [start, end] = corners;
+  const [start, end] = [inTab(element, { x: left, y: top }), inTab(element, { x: right, y: bottom })];
   return { ...start, width: end.x - start.x, height: end.y - start.y };
 }
 
@@ -158,43 +169,77 @@ function mayBeMovedByScript(element, sameAsBefore) {
 const TYPED_INPUTS = "input:not([type=button], [type=submit], [type=reset], [type=image], [type=file], [type=checkbox], [type=radio])";
 
 /**
- * @param {{locator: Locator, purpose: "point" | "edit" | "focus", fresh: boolean, patient: boolean}} question
- *   `fresh` on a step's first try, and `patient` if it has time to wait
+ * @param {object} question
+ * @param {Locator} question.locator
+ * @param {"point" | "rest" | "edit" | "focus" | "find"} question.purpose as the runner's `Purpose`
+ * @param {Point | null} question.at from the element's corner, in place of its middle
+ * @param {boolean} question.fresh whether this is the step's first try
+ * @param {boolean} question.patient whether the step has time to wait
  */
-api.aim = ({ locator, purpose, fresh, patient }) => {
-  const matches = visibleMatches(locator);
+api.aim = ({ locator, purpose, at, fresh, patient }) => {
+  const found = matchesOf(locator);
+  let matches = found.filter(isVisible);
+  // A file input is most often hidden behind a button of the app's own.
+  if (purpose === "find" && !matches.length) matches = found.filter((it) => it.matches("input[type=file]"));
   if (matches.length !== 1) return { matches: matches.length };
   const element = purpose === "edit" ? (/** @type {any} */ (matches[0].closest("label"))?.control ?? matches[0]) : matches[0];
-  const sameAsBefore = !fresh && aimedAt === element;
-  aimedAt = element;
+  const sameAsBefore = !fresh && aiming.element === element;
+  aiming.element = element;
+  const ready = (/** @type {Point | null} */ point) => ({ ready: { box: boxOf(element), point, drawn: rendering.hasDrawn } });
 
+  if (purpose === "find") return ready(null);
   if (purpose === "edit" && !element.matches(`textarea, ${TYPED_INPUTS}`) && !element.isContentEditable) {
     return { error: `${describe(element)} is not a text field` };
   }
-  if (isDisabled(element)) return { waiting: `${describe(element)} is disabled` };
+  if (purpose !== "rest" && isDisabled(element)) return { waiting: `${describe(element)} is disabled` };
   if (purpose === "edit" && element.readOnly) return { waiting: `${describe(element)} is read-only` };
-  if (purpose === "focus") return { ready: { box: boxOf(element), point: null, drawn: true } };
+  if (purpose === "focus") return ready(null);
   if (isMovedByAnimation(element) || (mayBeMovedByScript(element, sameAsBefore) && patient)) {
     return { waiting: `${describe(element)} is moving` };
   }
 
-  const tries = middles(element).map((point) => follow(element, point));
+  const corner = at && ownBoxes(element, true)[0];
+  const landing = land(element, corner ? [{ x: corner.x + at.x, y: corner.y + at.y }] : middles(element));
+  return "point" in landing ? ready(landing.point) : landing;
+};
+
+/**
+ * The first of these points at which input reaches the element, or else what is in the way.
+ * @param {Element} element
+ * @param {Point[]} points
+ * @returns {{point: Point} | {blocked: string} | {waiting: string}} a point of the tab's visual viewport,
+ *   or from a frame of another origin one of its layout viewport
+ */
+function land(element, points) {
+  const tries = points.map((point) => follow(element, point));
   const { offsetLeft = 0, offsetTop = 0, width = Infinity, height = Infinity } = visualViewport ?? {};
+  let where = "outside the viewport";
   for (const each of tries) {
     if (!("point" in each)) continue;
+    if (window !== top) return { point: inTab(document.documentElement, each.point) };
     const point = { x: each.point.x - offsetLeft, y: each.point.y - offsetTop };
-    const inView = point.x >= 0 && point.y >= 0 && point.x < width && point.y < height;
-    if (inView) return { ready: { box: boxOf(element), point, drawn: rendering.hasDrawn } };
+    if (point.x >= 0 && point.y >= 0 && point.x < width && point.y < height) return { point };
+    if (aiming.keyboard && point.y >= height) where = "under the keyboard";
   }
   const cover = tries.flatMap((each) => ("cover" in each && each.cover) || [])[0];
-  if (!cover) return { blocked: `${describe(element)} is outside the viewport` };
+  if (!cover) return { blocked: `${describe(element)} is ${where}` };
   if (element.closest("[inert]")) return { waiting: `${describe(element)} is inert` };
   const ignoresInput = getComputedStyle(element).pointerEvents === "none";
   return { blocked: ignoresInput ? `${describe(element)} has pointer-events: none` : `covered by ${describe(cover)}` };
+}
+
+/**
+ * Whether input at a point of the tab's viewport gets into the frame to which the last question was passed on.
+ * @param {Point} point
+ */
+api.landInFrame = (point) => {
+  const frame = /** @type {Element} */ (inquiry.frame);
+  const [origin, unit] = [0, 1].map((at) => inTab(frame, { x: at, y: at }));
+  return land(frame, [{ x: (point.x - origin.x) / (unit.x - origin.x), y: (point.y - origin.y) / (unit.y - origin.y) }]);
 };
 
 /** @param {ScrollLogicalPosition} block */
-api.reveal = (block) => aimedAt?.scrollIntoView({ block, inline: block, behavior: "instant" });
+api.reveal = (block) => aiming.element?.scrollIntoView({ block, inline: block, behavior: "instant" });
 
 /** @param {any} element */
 function takeFocus(element) {
@@ -204,7 +249,7 @@ function takeFocus(element) {
   if (!host.matches(":focus-within")) throw new Error(`${describe(element)} does not take the focus`);
 }
 
-api.focus = () => takeFocus(aimedAt);
+api.focus = () => takeFocus(aiming.element);
 
 /**
  * Selects a field's text so that typing replaces it. Pickers take no typing, so they get their value here.
@@ -212,8 +257,7 @@ api.focus = () => takeFocus(aimedAt);
  * @returns {boolean} whether the text is still to be typed
  */
 api.prepareFill = (text) => {
-  /** @type {any} */
-  const field = aimedAt;
+  const field = aiming.element;
   takeFocus(field);
   if (field.isContentEditable) {
     field.ownerDocument.getSelection().selectAllChildren(field);

@@ -4,6 +4,7 @@ mod assets;
 mod imports;
 mod matrix;
 mod pictures;
+mod rules;
 mod session;
 mod steps;
 
@@ -198,6 +199,7 @@ impl Loader<'_> {
                 steps,
                 is_replay: false,
             };
+            self.check_steps(&mut case, &document.source);
             self.check_pictures(&mut case);
             cases.push(case);
         }

@@ -31,6 +31,6 @@ impl Play<'_> {
         }
         self.send("Page.bringToFront", json!({}));
         let shot = self.send("Page.captureScreenshot", json!({"optimizeForSpeed": true})).await?;
-        Ok(BASE64_STANDARD.decode(shot.text("data"))?)
+        self.draw_outlines(BASE64_STANDARD.decode(shot.text("data"))?).await
     }
 }

@@ -25,7 +25,7 @@ pub fn for_case(case: &Case, browser_agent: &str) -> Overrides {
     ];
     let features = features.map(|(name, value)| json!({"name": name, "value": value}));
     let agent = case.device.user_agent.as_deref().unwrap_or(browser_agent);
-    let mut overrides = screen(&case.device);
+    let mut overrides = screen(&case.device, case.device.height);
     overrides.extend([
         ("Emulation.setEmulatedMedia", json!({"features": features})),
         ("Emulation.setLocaleOverride", json!({"locale": locale})),
@@ -38,12 +38,13 @@ pub fn for_case(case: &Case, browser_agent: &str) -> Overrides {
     overrides
 }
 
-pub fn screen(device: &Device) -> Overrides {
+/// `window` is the height that a keyboard leaves.
+pub fn screen(device: &Device, window: u32) -> Overrides {
     let Device { width, height, scale, touch, safe_area, .. } = *device;
     let (orientation, angle) =
         if width > height { ("landscapePrimary", 90 * u32::from(touch)) } else { ("portraitPrimary", 0) };
     let metrics = json!({
-        "width": width, "height": height, "screenWidth": width, "screenHeight": height,
+        "width": width, "height": window, "screenWidth": width, "screenHeight": height,
         "deviceScaleFactor": scale, "mobile": touch, "screenOrientation": {"type": orientation, "angle": angle},
     });
     let mut overrides = Overrides::from([

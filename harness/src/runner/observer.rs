@@ -2,7 +2,7 @@
 
 use parking_lot::{Mutex, MutexGuard};
 use serde::Deserialize;
-use serde_json::{Value, json};
+use serde_json::Value;
 
 use super::console;
 use super::loads::StartingWorker;
@@ -23,6 +23,7 @@ enum Report {
     Frame { paint: bool },
     Touched(Trace),
     Violation(String),
+    Sighting(super::happenings::Sighting),
     Cookie { text: String, url: String },
     WorkerStarting(StartingWorker),
     WorkerEnded(StartingWorker),
@@ -59,6 +60,7 @@ impl Listener for Observer {
                 scene.profile = Some(params.text("stream").to_owned());
                 true
             }
+            _ if scene.happenings.observe(Event { session, method, params }) => true,
             (_, Some(kind)) => in_target(scene, cdp, kind, Event { session, method, params }),
             (_, None) => false,
         };
@@ -104,11 +106,7 @@ fn in_target(scene: &mut Scene, cdp: &Cdp, kind: Kind, event: Event<'_>) -> bool
                 format!("{}: {}", params.text("type"), params.text("message")),
                 Vec::new(),
             );
-            cdp.call(
-                session,
-                "Page.handleJavaScriptDialog",
-                json!({"accept": true, "promptText": params.text("defaultPrompt")}),
-            );
+            cdp.call(session, "Page.handleJavaScriptDialog", scene.happenings.answer_dialog(params));
         }
         // A service worker that stops is reported as a crash, and one that starts again as a reload.
         "Inspector.targetCrashed" => {
@@ -141,6 +139,10 @@ fn hear(scene: &mut Scene, cdp: &Cdp, report: Report) -> bool {
         Report::Touched(Trace::Storage) => scene.touched.storage = true,
         Report::Touched(Trace::Clipboard) => scene.touched.clipboard = true,
         Report::Touched(Trace::Context) => scene.touched.context = true,
+        Report::Sighting(sighting) => {
+            scene.happenings.sightings.push((sighting, scene.journal.moment().page_ms));
+            return false;
+        }
         Report::Violation(text) => {
             scene
                 .journal

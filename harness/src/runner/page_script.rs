@@ -12,10 +12,13 @@ macro_rules! scripts {
 }
 
 const EVERY_REALM: &str = scripts!("natives", "clock", "random", "work", "traces", "rendering", "settle");
-const DOCUMENTS: &str = scripts!("tree", "aria", "locate", "explain", "target", "evaluate", "picture", "snapshot");
+const DOCUMENTS: &str = scripts!("tree", "aria", "locate", "inquire", "target", "evaluate", "picture", "snapshot");
+
+pub const IN_DOCUMENTS: [&str; 2] = [EVERY_REALM, DOCUMENTS];
 
 pub static FOR_WORKERS: LazyLock<String> = LazyLock::new(|| in_one_scope(""));
-pub static FOR_DOCUMENTS: LazyLock<String> = LazyLock::new(|| in_one_scope(DOCUMENTS));
+pub static FOR_DOCUMENTS: LazyLock<String> =
+    LazyLock::new(|| in_one_scope(&[DOCUMENTS, &super::lazy_script::LEND].concat()));
 
 /// A frame's first document hands its window on to the next, where the scripts are offered again.
 fn in_one_scope(extra: &str) -> String {

@@ -42,6 +42,7 @@ pub struct Play<'a> {
     pub has_opened: bool,
     /// Requests and socket messages that an `expect` has taken, by exchange and index.
     pub taken: HashSet<(usize, usize)>,
+    pub stand: super::steps::Stand,
     pub records: Vec<StepRecord>,
     pub attachments: BTreeMap<String, Vec<u8>>,
     pub notes: Vec<String>,
@@ -67,6 +68,11 @@ impl Halt {
 
     pub fn step(message: impl Into<String>) -> Self {
         Self::new(FailureKind::Step, message)
+    }
+
+    /// Blames an earlier step.
+    pub fn at(self, step: usize) -> Self {
+        Self { step: Some(step), ..self }
     }
 }
 
@@ -135,6 +141,7 @@ impl Play<'_> {
 
     async fn run_steps(&mut self) -> Result<(), Halt> {
         self.emulate(emulation::for_case(self.case, &self.browser.user_agent)).await?;
+        self.set_up().await?;
         self.start_profile().await?;
         for (index, step) in self.case.steps.iter().enumerate() {
             self.stop_before(step).await;
@@ -150,11 +157,13 @@ impl Play<'_> {
             });
             let result = self.run_step(step).await;
             self.record().ended = self.journal.moment();
-            result?;
+            self.check_sightings().and(result)?;
             self.picture_step(When::After).await;
         }
         self.end_film().await?;
         self.run_on().await?;
+        self.end_watches()?;
+        self.take_down().await?;
         self.check_faults()
     }
 

@@ -22,6 +22,7 @@ pub struct Scene {
     pub targets: IndexMap<String, Target>,
     pub overrides: Overrides,
     pub loads: Loads,
+    pub happenings: super::happenings::Happenings,
     pub counting: super::coverage::Counting,
     /// The stream of a performance trace that has ended.
     pub profile: Option<String>,
@@ -44,6 +45,8 @@ pub struct Touched {
     pub pointer: bool,
     /// Something that only a new browser context forgets.
     pub context: bool,
+    /// Something that only a new browser forgets.
+    pub browser: bool,
 }
 
 #[derive(Debug, Clone, Copy, PartialEq)]
@@ -148,6 +151,9 @@ impl Scene {
                 "Page.addScriptToEvaluateOnNewDocument",
                 json!({"source": *page_script::FOR_DOCUMENTS, "runImmediately": true}),
             );
+            for source in self.happenings.scripts.values() {
+                send("Page.addScriptToEvaluateOnNewDocument", json!({"source": source}));
+            }
             self.overrides.iter().for_each(|(method, params)| send(method, params.clone()));
             if let Some(begin) = self.document_start() {
                 send("Runtime.evaluate", json!({"expression": begin}));

@@ -127,7 +127,7 @@ impl Worker {
         self.condition = match outcome.failure.as_ref().map(|failure| failure.kind) {
             Some(FailureKind::Timeout | FailureKind::Crash) => Condition::NeedsBrowser,
             // The clipboard belongs to the whole browser.
-            _ if scene.touched.clipboard => Condition::NeedsBrowser,
+            _ if scene.touched.clipboard || scene.touched.browser => Condition::NeedsBrowser,
             // On the real clock a page is never at rest, so its last request could reach the next session.
             None if !scene.touched.context && case.settings.clock == Clock::Shared => Condition::NeedsBlankPage,
             _ => Condition::NeedsContext,
@@ -260,6 +260,7 @@ impl Worker {
         let mut scene = self.observer.scene();
         (scene.journal, scene.traffic, scene.seed) = (journal.clone(), Some(traffic.clone()), seed);
         (scene.loads, scene.workers_started) = (Loads::default(), Default::default());
+        scene.happenings = Default::default();
         Play {
             stage: &self.stage,
             settings: &project.run,
@@ -273,6 +274,7 @@ impl Worker {
             next_timer: None,
             actions: 0,
             has_opened: false,
+            stand: Default::default(),
             taken: Default::default(),
             records: Vec::new(),
             attachments: Default::default(),

@@ -19,6 +19,20 @@ pub struct Key {
     pub key_code: u32,
 }
 
+/// `Shift`, `Control`, `Alt` or `Meta`.
+#[derive(Debug, Clone, Deserialize, JsonSchema)]
+#[serde(try_from = "String")]
+pub struct Modifier(#[schemars(with = "String")] pub Key);
+
+impl TryFrom<String> for Modifier {
+    type Error = String;
+
+    fn try_from(name: String) -> Result<Self, String> {
+        let key = Some(Key::named(&name)?).filter(|key| key.modifier() != 0);
+        key.map(Self).ok_or_else(|| format!("`{name}` is not one of Shift, Control, Alt and Meta"))
+    }
+}
+
 pub const ALT: u32 = 1;
 pub const CONTROL: u32 = 2;
 pub const META: u32 = 4;
@@ -63,6 +77,18 @@ impl Key {
             key.code += "Left";
         }
         Ok(key)
+    }
+
+    /// The chord that a typist would use.
+    pub fn to_type(character: char) -> Vec<Self> {
+        let named = |name| Self::named(name).expect("the name is in the table");
+        let key = match character {
+            '\n' => return vec![named("Enter")],
+            '\t' => return vec![named("Tab")],
+            _ => Self::typing(character),
+        };
+        let needs_shift = key.key == key.shifted && !key.code.is_empty() && character != ' ';
+        needs_shift.then(|| named("Shift")).into_iter().chain([key]).collect()
     }
 
     /// The key that types a character.

@@ -65,7 +65,7 @@ pub type Text = Short<TextMatch>;
 
 /// Text as typed, or a JavaScript regular expression.
 #[derive(Debug, Clone, PartialEq, Serialize, Deserialize, JsonSchema)]
-#[serde(from = "Regex", untagged)]
+#[serde(try_from = "Regex", untagged)]
 pub enum TextMatch {
     Literal(String),
     Regex(Regex),
@@ -80,9 +80,50 @@ pub struct Regex {
     pub flags: String,
 }
 
-impl From<Regex> for TextMatch {
-    fn from(regex: Regex) -> Self {
-        Self::Regex(regex)
+impl Regex {
+    fn compile(&self) -> Result<regress::Regex, String> {
+        if let Some(flag) = self.flags.chars().find(|flag| !"imsuv".contains(*flag)) {
+            return Err(format!("`{flag}` is not one of the flags i, m, s, u and v"));
+        }
+        if self.regex.is_empty() {
+            return Err("an empty regular expression would match anything".into());
+        }
+        regress::Regex::with_flags(&self.regex, &*self.flags)
+            .map_err(|error| format!("`{}` is not a regular expression: {error}", self.regex))
+    }
+}
+
+impl TryFrom<Regex> for TextMatch {
+    type Error = String;
+
+    fn try_from(regex: Regex) -> Result<Self, String> {
+        regex.compile().map(|_| Self::Regex(regex))
+    }
+}
+
+impl TextMatch {
+    pub fn matches(&self, text: &str) -> bool {
+        match self {
+            Self::Literal(literal) => literal == text,
+            Self::Regex(regex) => regex.compile().is_ok_and(|regex| regex.find(text).is_some()),
+        }
+    }
+
+    /// For text whose white space the page has folded.
+    pub fn matches_folded(&self, text: &str) -> bool {
+        match self {
+            Self::Literal(literal) => literal.split_whitespace().eq(text.split_whitespace()),
+            Self::Regex(_) => self.matches(text),
+        }
+    }
+}
+
+impl std::fmt::Display for TextMatch {
+    fn fmt(&self, f: &mut std::fmt::Formatter<'_>) -> std::fmt::Result {
+        match self {
+            Self::Literal(text) => write!(f, "{}", Value::from(&**text)),
+            Self::Regex(Regex { regex, flags }) => write!(f, "/{regex}/{flags}"),
+        }
     }
 }
 
@@ -100,6 +141,14 @@ const ROLES: &str = "alert alertdialog application article banner blockquote but
     status strong subscript superscript switch tab table tablist tabpanel term textbox time timer toolbar tooltip tree \
     treegrid treeitem";
 
+/// A misspelt role finds nothing, which `visible: false` and `count: 0` would take for success.
+pub fn check_role(role: &str) -> Result<(), String> {
+    match role.contains('-') || ROLES.split(' ').any(|known| known == role) {
+        true => Ok(()),
+        false => Err(format!("`{role}` is not an ARIA role; {}", suggest(role, ROLES.split(' ')))),
+    }
+}
+
 impl Locator {
     pub fn is_given(&self) -> bool {
         *self != Self::default()
@@ -116,11 +165,7 @@ impl Locator {
         if !(Self { has_text: None, within: None, nth: None, ..self.clone() }).is_given() {
             return Err("say which element, with one of: role, label, text, placeholder, testid, css".into());
         }
-        // A misspelt role finds nothing, which `visible: false` and `count: 0` would take for success.
-        let known = |role: &str| role.contains('-') || ROLES.split(' ').any(|known| known == role);
-        if let Some(role) = self.role.as_ref().filter(|role| !known(role)) {
-            return Err(format!("`{role}` is not an ARIA role; {}", suggest(role, ROLES.split(' '))));
-        }
+        self.role.as_deref().map_or(Ok(()), check_role)?;
         if matches!(self.has_text.as_deref(), Some(TextMatch::Literal(text)) if text.trim().is_empty()) {
             return Err("an empty `has_text` would match anything".into());
         }

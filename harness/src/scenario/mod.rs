@@ -1,12 +1,16 @@
 //! What a scenario file says. Plain data: `plan` turns it into cases, and `runner` carries them out.
 
+pub mod aria;
+pub mod audit;
 pub mod capture;
 pub mod expect;
 pub mod film;
+pub mod geometry;
 pub mod input;
 pub mod keys;
 pub mod locator;
 pub mod look;
+pub mod setting;
 pub mod steering;
 pub mod step;
 
@@ -49,6 +53,16 @@ pub struct Scenario {
     /// `localStorage`, set once before the first load.
     #[serde(default)]
     pub storage: IndexMap<String, Short<StoredText>>,
+    /// Set once before the first load.
+    #[serde(default)]
+    pub cookies: IndexMap<String, Short<setting::Cookie>>,
+    /// Granted to every origin, by their names in the Permissions API.
+    #[serde(default)]
+    pub permissions: OneOrMany<String>,
+    pub geolocation: Option<setting::Geolocation>,
+    /// JavaScript that runs before the app in every document.
+    #[serde(default)]
+    pub init: OneOrMany<Short<setting::InitScript>>,
     /// Errors that are expected here.
     #[serde(default)]
     pub allow: Vec<Allow>,

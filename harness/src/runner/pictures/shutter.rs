@@ -115,7 +115,7 @@ impl Play<'_> {
 
     /// Runs the clock until fonts and images have come and transitions have ended. What a step holds back never does,
     /// so running out of patience is no failure.
-    async fn let_page_arrive(&mut self, load_lazy: bool, wait: Option<Duration>) -> Result<(), Halt> {
+    pub async fn let_page_arrive(&mut self, load_lazy: bool, wait: Option<Duration>) -> Result<(), Halt> {
         let mut patience = self.patience(wait);
         patience.last_chance = std::time::Duration::ZERO;
         let transitions_end = self.journal.now() + LONGEST_TRANSITION;

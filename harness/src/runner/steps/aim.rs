@@ -21,9 +21,14 @@ const ALIGNMENTS: [&str; 3] = ["center", "end", "start"];
 #[derive(Clone, Copy, PartialEq, serde::Serialize)]
 #[serde(rename_all = "snake_case")]
 pub enum Purpose {
+    /// To press on it.
     Point,
+    /// To rest the pointer on it, which works on a disabled one too.
+    Rest,
     Edit,
     Focus,
+    /// Only that it exists, wherever it is.
+    Find,
 }
 
 #[derive(Deserialize)]
@@ -34,6 +39,8 @@ enum Aim {
     /// Scrolling may help.
     Blocked(String),
     Ready(Target),
+    /// Input at this point gets into a frame of another origin.
+    Point(Point),
 }
 
 #[derive(Deserialize)]
@@ -58,17 +65,29 @@ struct Explanation {
 impl Play<'_> {
     /// The point at which input reaches the element, in the visual viewport.
     pub async fn aim(&mut self, locator: &Locator, purpose: Purpose, wait: Option<Duration>) -> Result<Point, Halt> {
+        self.aim_at(locator, purpose, None, wait).await
+    }
+
+    /// `at` counts from the element's top left corner.
+    pub async fn aim_at(
+        &mut self,
+        locator: &Locator,
+        purpose: Purpose,
+        at: Option<Point>,
+        wait: Option<Duration>,
+    ) -> Result<Point, Halt> {
         self.tick().await?;
         let mut patience = self.patience(wait);
         let mut question =
-            json!({"locator": locator, "purpose": purpose, "fresh": true, "patient": !patience.is_none()});
+            json!({"locator": locator, "purpose": purpose, "at": at, "fresh": true, "patient": !patience.is_none()});
         let mut alignments = ALIGNMENTS.iter();
         let (mut ticked, mut draw) = (true, false);
+        let mut needs_drawing = matches!(purpose, Purpose::Point | Purpose::Rest) && self.case.device.touch;
         let mut approached = self.filming.is_none();
         loop {
-            let how =
-                Settle { draw: std::mem::take(&mut draw), question: Some(("aim", &question)), ..Settle::default() };
-            let aim = serde_json::from_value(self.settle(how).await?).unwrap_or(Aim::Matches(0));
+            let how = Settle { draw: std::mem::take(&mut draw), ..Settle::default() };
+            let aim = serde_json::from_value(self.inquire_after(how, "aim", &question).await?);
+            let aim = self.through_frames(aim.unwrap_or(Aim::Matches(0))).await?;
             question["fresh"] = false.into();
             let cause = match aim {
                 Aim::Ready(Target { point: Some(point), .. }) if !approached => {
@@ -82,8 +101,8 @@ impl Play<'_> {
                     continue;
                 }
                 // Touches are routed by what was last drawn.
-                Aim::Ready(Target { drawn: false, .. }) if purpose == Purpose::Point && self.case.device.touch => {
-                    draw = true;
+                Aim::Ready(Target { drawn: false, .. }) if needs_drawing => {
+                    (draw, needs_drawing) = (true, false);
                     continue;
                 }
                 Aim::Ready(Target { bounds, point, .. }) => {
@@ -92,7 +111,7 @@ impl Play<'_> {
                     self.picture_step(When::Input).await;
                     return Ok(point.unwrap_or_default());
                 }
-                Aim::Matches(0) => None,
+                Aim::Matches(0) | Aim::Point(_) => None,
                 Aim::Matches(count) => {
                     let listed = self.explain(locator).await;
                     return Err(Halt::step(format!(
@@ -101,7 +120,7 @@ impl Play<'_> {
                 }
                 Aim::Blocked(cause) => match alignments.next() {
                     Some(alignment) => {
-                        self.call_page("reveal", &json!(alignment)).await?;
+                        self.call_aimed("reveal", &json!(alignment)).await?;
                         continue;
                     }
                     None => Some(cause),
@@ -119,9 +138,21 @@ impl Play<'_> {
         }
     }
 
+    /// A frame of another origin cannot see what covers it, so the documents around it are asked.
+    async fn through_frames(&self, mut aim: Aim) -> Result<Aim, Halt> {
+        for realm in self.stand.route.iter().rev().skip(1) {
+            let Aim::Ready(Target { point: Some(point), .. }) = &mut aim else { break };
+            match serde_json::from_value(self.call_realm(realm, "landInFrame", &json!(point)).await?) {
+                Ok(Aim::Point(landed)) => *point = landed,
+                other => aim = other.unwrap_or(Aim::Matches(0)),
+            }
+        }
+        Ok(aim)
+    }
+
     /// Lines to follow a failure: what the locator does find, why it is hidden, or what it may have meant.
-    pub async fn explain(&self, locator: &Locator) -> String {
-        let answer = self.call_page("explain", &json!(locator)).await.unwrap_or_default();
+    pub async fn explain(&mut self, locator: &Locator) -> String {
+        let answer = self.inquire_now("explain", &json!(locator)).await.unwrap_or_default();
         let Explanation { shown, mut lines, failing, candidates } = serde_json::from_value(answer).unwrap_or_default();
         lines.extend(shown.into_iter().map(|element| format!("  {element}")));
 

@@ -4,13 +4,17 @@ use backlot_transport::is_subset;
 use backlot_transport::wire::Input;
 use serde_json::{Value, json};
 
+use super::judge::{self, Mismatch, Sight};
+use super::script::ScriptResult;
 use crate::runner::play::{Halt, Play};
 use crate::runner::settle::Settle;
 use crate::runner::time::Patience;
 use crate::scenario::Step;
-use crate::scenario::expect::Expect;
+use crate::scenario::expect::{Expect, Matches};
+use crate::yaml::Short;
 
 const MAX_SHOWN: usize = 400;
+pub const NO_DOCUMENT: &str = "the tab has no document";
 
 /// `Err` says what is so instead.
 pub type Verdict = Result<(), String>;
@@ -19,10 +23,11 @@ impl Play<'_> {
     pub async fn expect(&mut self, expect: &Expect, step: &Step) -> Result<(), Halt> {
         let mut patience = self.patience(expect.wait);
         let locator = expect.locator();
+        let asks_page = locator.is_given() || expect.measures();
         // Every step ends at rest, so the first look needs no settling.
         let mut at_rest = !self.journal.on_real_clock();
         loop {
-            if !std::mem::take(&mut at_rest) && !locator.is_given() {
+            if !std::mem::take(&mut at_rest) && !asks_page {
                 self.settle(Settle::default()).await?;
             }
             let verdict = if let Some(source) = &expect.js {
@@ -31,12 +36,22 @@ impl Play<'_> {
                 self.check_state(pointer, expect).await?
             } else if expect.request.is_some() || expect.socket.is_some() {
                 self.check_sent(expect).await?
+            } else if let Some(name) = &expect.unchanged {
+                self.check_unchanged(name, expect, &mut patience).await?
+            } else if expect.measures() {
+                self.check_elements(expect).await?
+            } else if asks_page {
+                let found = self.inquire("count", &json!(locator)).await?.as_u64();
+                found.map_or(Err(NO_DOCUMENT.into()), |found| check_count(expect, found as usize))
             } else {
-                check_count(expect, &self.ask("count", &json!(locator)).await?)
+                self.check_page(expect, step).await?
             };
-            let Err(mut cause) = verdict else { return Ok(()) };
+            let Err(mut cause) = verdict else {
+                self.stand.outlines.clear();
+                return Ok(());
+            };
             if !self.wait(&mut patience).await? {
-                if locator.is_given() {
+                if locator.is_given() && self.stand.outlines.is_empty() {
                     cause += &self.explain(&locator).await;
                 } else if expect.request.is_some() || expect.socket.is_some() {
                     cause += &self.list_sent(expect);
@@ -46,6 +61,31 @@ impl Play<'_> {
         }
     }
 
+    async fn check_elements(&mut self, expect: &Expect) -> Result<Verdict, Halt> {
+        let mut sights = Vec::new();
+        for question in judge::questions(expect) {
+            let answer = match sights.is_empty() {
+                true => self.inquire("measure", &question).await?,
+                false => self.inquire_now("measure", &question).await?,
+            };
+            let Ok(sight) = serde_json::from_value::<Sight>(answer) else { return Ok(Err(NO_DOCUMENT.into())) };
+            sights.push(sight);
+        }
+        // A frame of another origin knows only its own viewport.
+        if self.stand.route.len() > 1 || expect.within.is_some() && expect.areas().next().is_some() {
+            let page = self.inquire_now("measure", &json!({"wants": {}})).await?;
+            sights[0].view = serde_json::from_value::<Sight>(page).unwrap_or_default().view;
+        }
+        let mismatch = judge::judge(expect, &sights, self.insets()).err();
+        Ok(mismatch.map_or(Ok(()), |mismatch| Err(self.outline(mismatch))))
+    }
+
+    /// Keeps a mismatch's boxes for the picture of the failure, and returns its message.
+    pub fn outline(&mut self, mismatch: Mismatch) -> String {
+        self.stand.outlines = mismatch.outlines;
+        mismatch.message
+    }
+
     async fn check_script(
         &mut self,
         source: &str,
@@ -53,14 +93,8 @@ impl Play<'_> {
         step: &Step,
         patience: &mut Patience,
     ) -> Result<Verdict, Halt> {
-        let Some(result) = self.run_script(source, step, true, patience).await? else {
-            return Ok(Err("the page left before the script ended".into()));
-        };
-        if let Some(thrown) = result.threw {
-            return Ok(Err(format!("the script threw {thrown}")));
-        }
-        let value = result.json.and_then(|json| serde_json::from_str(&json).ok());
-        Ok(check_value(expect, value.as_ref(), result.truthy))
+        let result = self.run_script(source, step, true, patience).await?;
+        Ok(value_of(result).and_then(|(value, truthy)| check_value(expect, value.as_ref(), truthy)))
     }
 
     async fn check_state(&mut self, pointer: &str, expect: &Expect) -> Result<Verdict, Halt> {
@@ -71,8 +105,16 @@ impl Play<'_> {
     }
 }
 
-fn check_count(expect: &Expect, answer: &Value) -> Verdict {
-    let found = answer.as_u64().ok_or("the tab has no document")? as usize;
+/// A script's value, which is absent for `undefined`, and whether it is truthy.
+pub fn value_of(result: Option<ScriptResult>) -> Result<(Option<Value>, bool), String> {
+    let result = result.ok_or("the page left before the script ended")?;
+    match result.threw {
+        Some(thrown) => Err(format!("the script threw {thrown}")),
+        None => Ok((result.json.and_then(|json| serde_json::from_str(&json).ok()), result.truthy)),
+    }
+}
+
+pub fn check_count(expect: &Expect, found: usize) -> Verdict {
     match (expect.count, expect.visible) {
         (Some(count), _) if found != count => Err(format!("expected {count} visible, found {found}")),
         (None, Some(false)) if found > 0 => Err("still visible".into()),
@@ -81,9 +123,14 @@ fn check_count(expect: &Expect, answer: &Value) -> Verdict {
     }
 }
 
-fn check_value(expect: &Expect, value: Option<&Value>, truthy: bool) -> Verdict {
+pub fn check_value(expect: &Expect, value: Option<&Value>, truthy: bool) -> Verdict {
     let got = || value.map_or("undefined".to_owned(), |value| shorten(&value.to_string()));
     let is_equal = |a, b| is_subset(a, b) && is_subset(b, a);
+    if let Some(Short(Matches(regex))) = &expect.matches
+        && !value.and_then(Value::as_str).is_some_and(|text| regex.matches(text))
+    {
+        return Err(format!("expected text that matches {regex}, got {}", got()));
+    }
     match (&expect.equals, &expect.json) {
         (Some(wanted), _) if !value.is_some_and(|value| is_equal(wanted, value)) => {
             Err(format!("expected {}, got {}", shorten(&wanted.to_string()), got()))
@@ -91,7 +138,7 @@ fn check_value(expect: &Expect, value: Option<&Value>, truthy: bool) -> Verdict 
         (_, Some(wanted)) if !value.is_some_and(|value| is_subset(wanted, value)) => {
             Err(format!("expected it to hold {}, got {}", shorten(&wanted.to_string()), got()))
         }
-        (None, None) if !truthy => Err(format!("expected a truthy value, got {}", got())),
+        (None, None) if !truthy && expect.matches.is_none() => Err(format!("expected a truthy value, got {}", got())),
         _ => Ok(()),
     }
 }

@@ -1,0 +1,62 @@
+//! Rules about steps that depend on the device, on earlier steps or on the disk.
+
+use super::{Case, Loader};
+use crate::scenario::geometry::Area;
+use crate::scenario::setting::InitScript;
+use crate::scenario::{Action, Step};
+use crate::source::{Source, suggest};
+
+impl Loader<'_> {
+    /// Also counts the files that the case names among its sources, so that a changed one selects it.
+    pub(super) fn check_steps(&mut self, case: &mut Case, scenario: &Source) {
+        let scripts = case.settings.init.iter().filter_map(|script| match &script.0 {
+            InitScript::File(file) => Some((scenario, file)),
+            InitScript::Text(_) => None,
+        });
+        let named = case.steps.iter().flat_map(|step| step.action.files().iter().map(|file| (&*step.source, file)));
+        for (source, file) in scripts.chain(named) {
+            let path = source.sibling(file);
+            if !path.is_file() {
+                let message = format!("there is no file `{file}`; paths are relative to the file that names them");
+                self.problems.push(source.problem_at_text(file, message));
+            }
+            case.sources.push(path);
+        }
+
+        let mut earlier = Earlier::default();
+        for step in &case.steps {
+            self.problems.extend(earlier.admit(step, case).err().map(|cause| step.source.problem(step.line, 1, cause)));
+        }
+    }
+}
+
+#[derive(Default)]
+struct Earlier<'a> {
+    remembered: Vec<&'a str>,
+    keyboard: bool,
+}
+
+impl<'a> Earlier<'a> {
+    fn admit(&mut self, step: &'a Step, case: &Case) -> Result<(), String> {
+        match &step.action {
+            Action::Tap(_) | Action::Pinch(_) if !case.device.touch => {
+                return Err(format!("`{}` has no touch screen; limit this step with `devices`", case.device.name));
+            }
+            Action::Remember(remember) => self.remembered.push(&remember.called),
+            Action::Keyboard(shown) => self.keyboard = shown.0.0.is_some(),
+            Action::Rotate(_) => self.keyboard = false,
+            Action::Expect(expect) | Action::Always(expect) => {
+                if let Some(name) = expect.unchanged.as_ref().filter(|name| !self.remembered.contains(&name.as_str())) {
+                    let known = suggest(name, self.remembered.iter().copied());
+                    return Err(format!("no earlier step remembers `{name}`; {known}"));
+                }
+                if !self.keyboard && expect.areas().any(|area| *area == Area::AboveKeyboard) {
+                    let device = &case.device.name;
+                    return Err(format!("no keyboard is shown here on `{device}`; add `keyboard: show` before this"));
+                }
+            }
+            _ => {}
+        }
+        Ok(())
+    }
+}
