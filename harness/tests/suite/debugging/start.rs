@@ -52,9 +52,10 @@ export function Inbox({ messages }) {
 
     let caret = format!("│{:11}const subjects = messages.map((message) => message.subject);\n     │{:62}^", "", "");
     let run = project.backlot(&["run", "--device", "desktop"]);
-    run.assert(1, &["at src/inbox.js:3:54", &caret, "at Inbox (src/inbox.js:3:", "frames in react-dom"]);
+    run.assert(1, &["at src/inbox.js:3:54", &caret, "src/inbox.js:3:29", "frames in react-dom"]);
     let console = project.read("evidence/cases/home@desktop/console.jsonl");
     assert!(console.contains(r#""url":"src/inbox.js","line":3,"column":54"#), "{console}");
+    assert!(console.contains("at renderWithHooks ("), "{console}");
 
     project.write("src/main.js", "console.log('starting');\nconsole.error('no account');");
     project.backlot(&["run", "--device", "desktop"]).assert(1, &["console.error: no account", "at src/main.js:2:9"]);
