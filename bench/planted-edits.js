@@ -39,7 +39,11 @@ function sites() {
   const files = git("ls-files", "fixtures/workspace/src").trim().split("\n");
   let state = 1;
   return files
-    .flatMap((file) => readFileSync(join(clone, file), "utf8").split("\n").map((text, line) => ({ file, text, line })))
+    .flatMap((file) =>
+      readFileSync(join(clone, file), "utf8")
+        .split("\n")
+        .map((text, line) => ({ file, text, line })),
+    )
     .filter(({ text }) => !/^\s*(\/\/|\/?\*)/.test(text))
     .flatMap((site) => MUTATIONS.filter(([from]) => from.test(site.text)).map((mutation) => ({ ...site, mutation })))
     .map((site) => ({ ...site, order: (state = (state * 48271) % 2147483647) }))
@@ -67,7 +71,9 @@ function measure() {
     const failed = cases.filter((entry) => entry.status === "failed").map(({ id }) => id);
     const missed = failed.filter((id) => !selected.includes(id));
     rows.push({ selected: selected.length, failed: failed.length, missed: missed.length });
-    console.log(`${file}:${line + 1}  selected ${selected.length}/${total}  failed ${failed.length}  missed [${missed}]`);
+    console.log(
+      `${file}:${line + 1}  selected ${selected.length}/${total}  failed ${failed.length}  missed [${missed}]`,
+    );
   }
   return { rows, total };
 }

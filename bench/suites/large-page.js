@@ -15,8 +15,35 @@ const STEPS = {
   "expect has_text": expect({ testid: "last", has_text: "click Ship 2000" }),
   "click by text": { click: { text: "Ship 2001" } },
   "click by css": { click: { css: "li:nth-child(2003) button" } },
+  double_click: { double_click: { text: "Ship 2003" } },
+  right_click: { right_click: { text: "Ship 2004" } },
+  hover: { hover: { text: "Ship 2005" } },
+  drag: { drag: { text: "Ship 2006", to: { text: "Ship 2009" } } },
+  wheel: { wheel: { by: { y: 300 } } },
+  scroll: { scroll: { text: "Order 3900" } },
+  "expect inside": expect({ text: "Order 3900", inside: "viewport" }),
+  "expect below": expect({ text: "Order 3901", below: { text: "Order 3900" } }),
+  check: { check: { label: "Paid" } },
+  "expect checked": expect({ label: "Paid", checked: true }),
+  select: { select: { label: "Region", option: "South" } },
+  "expect value": expect({ label: "Region", value: "South" }),
+  upload: { upload: { label: "Invoice", files: [import.meta.filename] } },
+  focus: { focus: { label: "Customer" } },
+  "expect focused": expect({ label: "Customer", focused: true }),
+  type: { type: " Moreno" },
+  "expect enabled": expect({ label: "Customer", enabled: true }),
+  "expect attribute": expect({ text: "Order 10", attribute: { href: "#10" } }),
+  "expect style": expect({ css: "h1", style: { "font-weight": "700" } }),
+  "expect texts": expect({ css: "li:nth-child(-n+2) a", texts: ["Order 0", "Order 1"] }),
+  "expect aria": expect({ css: "li:first-child", aria: '- link "Order 0"\n- button "Ship 0"' }),
+  "expect title": expect({ title: "Orders" }),
+  "expect url": expect({ url: "/" }),
+  resize: { resize: "800x600" },
 };
 
 const timed = Object.entries(STEPS).map(([name, step]) => ({ ...step, timed: `20,000 nodes: ${name}` }));
 
-export const largePage = [{ name: "steps", device: "desktop", steps: [open("/"), expect({ css: "h1" }), ...timed] }];
+// The first layout and paint are over before anything is timed.
+const arrive = [open("/"), { click: { css: "h1" } }, expect({ css: "h1" })];
+
+export const largePage = [{ name: "steps", device: "desktop", steps: [...arrive, ...timed] }];

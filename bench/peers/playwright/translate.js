@@ -16,15 +16,36 @@ function locator({ role, name, label, text, placeholder, testid, css, within, nt
   return nth === undefined ? found : `${found}.nth(${nth})`;
 }
 
+const firstEntry = (object) => Object.entries(object)[0].map((part) => literal(part));
+
+const MATCHERS = {
+  visible: (visible) => (visible ? "toBeVisible()" : "toBeHidden()"),
+  count: (count) => `toHaveCount(${count})`,
+  has_text: (text) => `toContainText(${literal(text)})`,
+  texts: (texts) => `toHaveText(${literal(texts)})`,
+  value: (value) => `toHaveValue(${literal(value)})`,
+  attribute: (attribute) => `toHaveAttribute(${firstEntry(attribute)})`,
+  style: (style) => `toHaveCSS(${firstEntry(style)})`,
+  checked: () => "toBeChecked()",
+  focused: () => "toBeFocused()",
+  enabled: () => "toBeEnabled()",
+  inside: () => "toBeInViewport({ ratio: 0.9 })",
+  aria: (tree) => `toMatchAriaSnapshot(${literal(tree)})`,
+};
+
 function check(expected) {
-  const { js, equals, request, json, count, has_text: text, visible } = expected;
+  const { js, equals, request, json, title, url, below } = expected;
   if (js) return `expect.poll(() => page.evaluate(() => ${js}), { timeout: 60_000 }).toEqual(${literal(equals)})`;
   if (request)
     return `expect.poll(() => backend.take(${literal(request)}, ${literal(json)}), { intervals: [5] }).toBe(true)`;
-  const subject = `expect(${locator(expected)})`;
-  if (count !== undefined) return `${subject}.toHaveCount(${count})`;
-  if (text) return `${subject}.toContainText(${literal(text)})`;
-  return `${subject}.${visible === false ? "toBeHidden" : "toBeVisible"}()`;
+  if (title) return `expect(page).toHaveTitle(${literal(title)})`;
+  if (url) return `expect(page).toHaveURL(${literal(url)})`;
+  if (below) {
+    const boxes = `Promise.all([${locator(expected)}.boundingBox(), ${locator(below)}.boundingBox()])`;
+    return `${boxes}.then(([box, other]) => expect(box.y).toBeGreaterThanOrEqual(other.y + other.height))`;
+  }
+  const matcher = Object.keys(MATCHERS).find((key) => key in expected);
+  return `expect(${locator(expected)}).${matcher ? MATCHERS[matcher](expected[matcher]) : "toBeVisible()"}`;
 }
 
 const STEPS = {
@@ -34,7 +55,18 @@ const STEPS = {
   click: (target, { device }) => `${locator(target)}.${DEVICES[device].touch ? "tap" : "click"}()`,
   fill: (target) => `${locator(target)}.fill(${literal(target.with)})`,
   press: (key) => `page.keyboard.press(${literal(key)})`,
-  eval: (script) => `page.evaluate(() => ${script})`,
+  double_click: (target) => `${locator(target)}.dblclick()`,
+  right_click: (target) => `${locator(target)}.click({ button: "right" })`,
+  hover: (target) => `${locator(target)}.hover()`,
+  drag: (target) => `${locator(target)}.dragTo(${locator(target.to)})`,
+  wheel: ({ by }) => `page.mouse.wheel(0, ${by.y})`,
+  scroll: (target) => `${locator(target)}.scrollIntoViewIfNeeded()`,
+  check: (target) => `${locator(target)}.check()`,
+  select: (target) => `${locator(target)}.selectOption(${literal(target.option)})`,
+  upload: (target) => `${locator(target)}.setInputFiles(${literal(target.files)})`,
+  focus: (target) => `${locator(target)}.focus()`,
+  type: (text) => `page.keyboard.type(${literal(text)})`,
+  resize: (size) => `page.setViewportSize({ width: ${size.replace("x", ", height: ")} })`,
   expect: check,
   screenshot: () => "expect(page).toHaveScreenshot()",
   still: (still, { device }) =>

@@ -38,7 +38,7 @@ impl Play<'_> {
         });
         let question = json!({
             "locator": audit.within, "allow": allow.collect::<Vec<_>>(), "insets": self.insets(), "listed": LISTED,
-            "tapSize": audit.tap_size.or(self.case.device.touch.then_some(DEFAULT_TAP_SIZE)),
+            "tapSize": self.case.device.touch.then(|| audit.tap_size.unwrap_or(DEFAULT_TAP_SIZE)),
         });
         let mut patience = self.patience(None);
         let Findings { total, first } = loop {
