@@ -253,6 +253,30 @@ function awaitInstalling(registration) {
   return registration;
 }
 
+/** A worker that blocks cannot be asked whether it is idle, so it says so first. */
+function trackSleep() {
+  /** @param {unknown} outcome */
+  const woke = (outcome) => (outcome === "ok" && report("sleep", { heard: null }), outcome);
+  wrap(Atomics, "wait", (original, self, [cells, index, value, timeout]) => {
+    const atOnce = original.call(self, cells, index, value, 0);
+    if (atOnce !== "timed-out" || timeout <= 0) return woke(atOnce);
+    report("sleep", { asleep: true });
+    const outcome = original.call(self, cells, index, value, timeout);
+    report("sleep", { asleep: false });
+    return woke(outcome);
+  });
+  wrap(Atomics, "waitAsync", (original, self, args) => {
+    const result = original.apply(self, args);
+    if (result.async) native.afterwards.call(result.value, woke);
+    return result;
+  });
+  wrap(Atomics, "notify", (original, self, args) => {
+    const notified = original.apply(self, args);
+    if (notified) report("sleep", { notified });
+    return notified;
+  });
+}
+
 function unreadUrls() {
   for (const [url, response] of unread) if (response.bodyUsed) unread.delete(url);
   return [...unread.keys()];
@@ -263,4 +287,5 @@ function trackWork() {
   trackComputeWork();
   trackNetworkWork();
   trackOtherRealms();
+  trackSleep();
 }

@@ -14,6 +14,7 @@ mod pictures;
 mod play;
 mod scene;
 mod settle;
+mod sleepers;
 mod steps;
 mod time;
 mod worker;

@@ -7,6 +7,7 @@ use serde_json::Value;
 use super::console;
 use super::loads::StartingWorker;
 use super::scene::{Kind, Scene};
+use super::sleepers::Sleep;
 use crate::browser::cdp::{Cdp, Event, Fields, Listener};
 use crate::journal::Fault;
 use crate::outcome::FailureKind;
@@ -27,6 +28,7 @@ enum Report {
     Cookie { text: String, url: String },
     WorkerStarting(StartingWorker),
     WorkerEnded(StartingWorker),
+    Sleep(Sleep),
 }
 
 #[derive(Deserialize)]
@@ -93,7 +95,7 @@ fn in_target(scene: &mut Scene, cdp: &Cdp, kind: Kind, event: Event<'_>) -> bool
         "Debugger.paused" if params["reason"] == "instrumentation" => scene.start_worker(cdp, session),
         "Runtime.executionContextsCleared" => scene.targets[session].realms.clear(),
         "Runtime.bindingCalled" => {
-            return serde_json::from_str(params.text("payload")).is_ok_and(|told| hear(scene, cdp, told));
+            return serde_json::from_str(params.text("payload")).is_ok_and(|told| hear(scene, cdp, session, told));
         }
         "Runtime.consoleAPICalled" | "Runtime.exceptionThrown" | "Log.entryAdded" => {
             console::record(&scene.journal, if kind == Kind::Tab { "page" } else { "worker" }, event);
@@ -129,7 +131,7 @@ fn forget(scene: &mut Scene, cdp: &Cdp, session: &str) {
     }
 }
 
-fn hear(scene: &mut Scene, cdp: &Cdp, report: Report) -> bool {
+fn hear(scene: &mut Scene, cdp: &Cdp, session: &str, report: Report) -> bool {
     match report {
         Report::Wake(()) => scene.woken = true,
         Report::Frame { paint } => {
@@ -157,6 +159,7 @@ fn hear(scene: &mut Scene, cdp: &Cdp, report: Report) -> bool {
                 scene.loads.expect_worker(worker);
             }
         }
+        Report::Sleep(sleep) => scene.sleepers.hear(session, sleep),
         Report::WorkerEnded(worker) => scene.loads.call_off_worker(&worker),
     }
     true

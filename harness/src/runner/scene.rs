@@ -22,6 +22,7 @@ pub struct Scene {
     pub targets: IndexMap<String, Target>,
     pub overrides: Overrides,
     pub loads: Loads,
+    pub sleepers: super::sleepers::Sleepers,
     pub happenings: super::happenings::Happenings,
     pub counting: super::coverage::Counting,
     /// The stream of a performance trace that has ended.

@@ -127,6 +127,7 @@ impl Play<'_> {
         scene
             .loads
             .busy(&ledger, view)
+            .or_else(|| scene.sleepers.busy())
             .or_else(|| self.traffic.session_is_busy().then(|| Busy::with("the session's handlers")))
     }
 
@@ -153,8 +154,11 @@ impl Play<'_> {
     pub fn realms(&self) -> Vec<(Realm, String)> {
         let scene = self.observer.scene();
         let ledger = self.traffic.ledger();
-        let answering =
-            scene.targets.iter().filter(|(_, target)| !scene.loads.is_navigation_parked(&target.id, &ledger));
+        let answering = scene.targets.iter().filter(|(session, target)| {
+            // With no clock to hold, a worker is free to compute or block for good, as a thread in wasm does.
+            let runs_free = target.kind == Kind::Worker && self.journal.on_real_clock();
+            !(runs_free || scene.sleepers.is_asleep(session) || scene.loads.is_navigation_parked(&target.id, &ledger))
+        });
         answering
             .flat_map(|(session, target)| {
                 let name =

@@ -102,7 +102,11 @@ impl Play<'_> {
         // One realm's timer may message another, which must already know the time.
         let realms = self.realms();
         if realms.len() > 1 {
-            replies.extend(realms.iter().map(|(realm, _)| realm.call(self.cdp, "moveClock", &json!(now))));
+            for (realm, _) in realms {
+                let reply = realm.call(self.cdp, "moveClock", &json!(now));
+                // A worker that has slept may do so again before it answers.
+                replies.extend((!self.observer.scene().sleepers.has_slept(&realm.session)).then_some(reply));
+            }
         }
         self.in_time(join_all(replies)).await.map(drop)
     }

@@ -259,7 +259,8 @@ impl Worker {
 
         let mut scene = self.observer.scene();
         (scene.journal, scene.traffic, scene.seed) = (journal.clone(), Some(traffic.clone()), seed);
-        (scene.loads, scene.workers_started) = (Loads::default(), Default::default());
+        (scene.loads, scene.sleepers, scene.workers_started) =
+            (Loads::default(), Default::default(), Default::default());
         scene.happenings = Default::default();
         Play {
             stage: &self.stage,

@@ -4,6 +4,7 @@ mod debugging;
 mod files;
 mod lane;
 mod limits;
+mod manual;
 mod pictures;
 mod playing;
 mod safety;

@@ -95,3 +95,8 @@ fn real_work_holds_the_clock_in_react_and_vue() {
 fn a_scenario_steers_the_session() {
     assert_verdicts_in_both_browsers(&Project::new(include_str!("../projects/steering.txt")), &["--workers", "1"]);
 }
+
+#[test]
+fn workers_may_block_on_shared_memory() {
+    assert_verdicts_in_both_browsers(&Project::new(include_str!("../projects/threads.txt")), &[]);
+}
