@@ -6,6 +6,8 @@ use std::fmt::Write;
 use schemars::JsonSchema;
 use serde::{Deserialize, Serialize};
 
+use crate::outcome::{Point, Rect, StepRecord};
+
 #[derive(Debug, Clone, Default, Serialize)]
 pub struct Inspection {
     /// The page at the verdict.
@@ -13,7 +15,7 @@ pub struct Inspection {
     /// The text of the scenario, its flows and a handler at fault, by name.
     pub sources: BTreeMap<String, String>,
     /// The steps that were never reached.
-    pub unreached: Vec<crate::outcome::StepRecord>,
+    pub unreached: Vec<StepRecord>,
 }
 
 #[derive(Debug, Clone, PartialEq, Serialize, Deserialize, JsonSchema)]
@@ -23,6 +25,9 @@ pub struct StepPicture {
     pub file: String,
     /// How many CSS pixels it spans.
     pub width: f64,
+    /// The step's target and point as of this picture. A drag goes on to others.
+    pub target: Option<Rect>,
+    pub point: Option<Point>,
 }
 
 #[derive(Debug, Clone, Copy, PartialEq, Serialize, Deserialize, JsonSchema)]

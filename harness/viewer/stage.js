@@ -10,10 +10,11 @@ function picturesOf({ attempt, steps, replay, page }, index) {
   const isLast = index === steps.length - 1;
   /** @type {Picture[]} */
   const pictures = [];
-  for (const { when, file, width } of step?.pictures ?? []) {
+  for (const marks of step?.pictures ?? []) {
+    const { when, file, width } = marks;
     const url = evidenceUrl(attempt, file);
     const final = isLast && !attempt.error;
-    if (url) pictures.push(when === "input" ? { label: "Input", url, width, marks: step } : { label: "After", url, width, final });
+    if (url) pictures.push(when === "input" ? { label: "Input", url, width, marks } : { label: "After", url, width, final });
   }
   const url = evidenceUrl(attempt, "failure.png");
   if (url && (isLast || index === attempt.error?.step)) pictures.push({ label: "Failure", url, width: page?.width, final: true });

@@ -70,9 +70,15 @@ interface Step {
   title: string;
   started: Moment;
   ended: Moment;
+  pictures?: StepPicture[];
+}
+
+interface StepPicture {
+  when: "input" | "after";
+  file: string;
+  width: number;
   target: { x: number; y: number; width: number; height: number } | null;
   point: { x: number; y: number } | null;
-  pictures?: { when: "input" | "after"; file: string; width: number }[];
 }
 
 interface StackFrame {
@@ -147,8 +153,8 @@ interface Picture {
   url: string;
   /** In CSS pixels of the page. */
   width?: number;
-  /** The step whose target and point are marked. */
-  marks?: Step;
+  /** Holds the target and the point to mark. */
+  marks?: StepPicture;
   /** Whether the DOM was kept as of this picture. */
   final?: boolean;
 }

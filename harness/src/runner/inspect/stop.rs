@@ -2,6 +2,8 @@
 
 use std::time::{Duration, Instant};
 
+use serde_json::json;
+
 use crate::outcome::Failure;
 use crate::report::terminal::excerpt;
 use crate::report::text::{line, say};
@@ -13,6 +15,9 @@ const BEAT: Duration = Duration::from_millis(16);
 
 impl Play<'_> {
     pub async fn stop_before(&mut self, step: &Step) {
+        if self.is_attended() && self.records.is_empty() {
+            self.fit_window().await;
+        }
         let is_pause = matches!(step.action, Action::Pause(None));
         if !self.is_attended() || !is_pause && !self.stage.prompt.is_stepping() {
             return;
@@ -29,6 +34,14 @@ impl Play<'_> {
             self.stop(&format!("\nSTOPPED {place}\n{}", excerpt(failure)), "Enter or close the window: go on").await;
         }
         self.stage.prompt.set_stepping(self.stage.options.debugging.step);
+    }
+
+    /// The page has its device's size whatever the window's, which would cut it off.
+    async fn fit_window(&self) {
+        const TOOLBARS: u32 = 90;
+        let Ok(window) = self.call("Browser.getWindowForTarget", json!({})).await else { return };
+        let bounds = json!({"width": self.case.device.width, "height": self.case.device.height + TOOLBARS});
+        let _ = self.call("Browser.setWindowBounds", json!({"windowId": window["windowId"], "bounds": bounds})).await;
     }
 
     /// Returns the line that ended the stop. There is none if the input ended or the window was closed.
