@@ -313,8 +313,10 @@ impl Load {
         let unread = |page: &PageView| page.unread.iter().any(|url| session_url(url) == self.url);
         let unwanted = self.kind == "Media" || self.kind == "Fetch" && page.is_none_or(unread);
         let until = self.progress + STALL;
+        // The browser reports the end of a worker's script only once that has run.
+        let hint = if self.kind == "Script" { ", or an endless loop as that script starts" } else { "" };
         (!caught_up && !unwanted && until > now)
-            .then(|| Busy { cause: format!("the rest of {}", self.url), until: Some(until) })
+            .then(|| Busy { cause: format!("the rest of {}{hint}", self.url), until: Some(until) })
     }
 
     fn check_image(&self, traffic: &Traffic) {

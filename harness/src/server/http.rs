@@ -95,7 +95,11 @@ async fn from_dist(parts: &Parts, url: &str, id: usize, traffic: &Traffic) -> Re
         true => "there is no such file in dist, and no route answers it".to_owned(),
         false => format!("the client is served under {base}, and no route answers it"),
     };
-    let message = format!("missing asset {url}: {cause}");
+    let mut message = format!("missing asset {url}: {cause}");
+    if parts.headers.get("sec-fetch-dest").is_some_and(|destination| destination == "empty") {
+        let (route, reply) = super::stub::for_request(&traffic.ledger().exchanges[id].record);
+        message += &format!("\nif a server answers it, add under `routes:` in the session\n  {route}: {reply}");
+    }
     let fault = Fault::of_request(FailureKind::MissingAsset, parts.method.as_str(), url, message);
     if parts.headers.get("sec-fetch-dest").is_some_and(|destination| destination == "image") {
         traffic.ledger().missing_images.insert(url.to_owned(), fault);

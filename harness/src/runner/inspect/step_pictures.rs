@@ -29,7 +29,7 @@ impl Play<'_> {
         if let Ok(Some((jpeg, width))) = tokio::time::timeout(PICTURE_LIMIT, self.quick_picture()).await {
             self.attachments.insert(file.clone(), jpeg);
             let record = self.record();
- record.pictures.push(StepPicture { when, file, width, target: record.target, point: record.point });
+            record.pictures.push(StepPicture { when, file, width, target: record.target, point: record.point });
         }
         self.phases.capture += started.elapsed().as_secs_f64() * 1000.0;
     }
