@@ -34,7 +34,9 @@ function statesOf(element) {
 function snapshotElement(element, place) {
   const isSecret = (/** @type {Attr} */ { name }) => name === "value" && element.matches("input[type=password]");
   // An icon's drawing attributes would drown the rest.
-  const telling = Array.from(element.attributes).filter(({ name }) => element.localName !== "svg" || /^(id|class|role|aria-|data-)/.test(name));
+  const telling = Array.from(element.attributes).filter(
+    ({ name }) => element.localName !== "svg" || /^(id|class|role|aria-|data-)/.test(name),
+  );
   const attributes = telling.map((it) => [it.name, isSecret(it) ? "…" : shorten(it.value, SNAPSHOT_TEXT)]);
   const { x, y, width, height } = element.getBoundingClientRect();
   const bounds = isVisible(element) ? [place.x + x, place.y + y, width, height].map(Math.round) : null;
@@ -42,7 +44,8 @@ function snapshotElement(element, place) {
   const role = level !== null && bounds ? roleOf(element).replace(/^none$/, "") : "";
   const node = { depth: place.depth, tag: element.localName, attributes, bounds, states: statesOf(element) };
   const inside = { ...place, depth: place.depth + 1, level };
-  if (element.localName === "iframe") [inside.x, inside.y] = [place.x + x + element.clientLeft, place.y + y + element.clientTop];
+  if (element.localName === "iframe")
+    [inside.x, inside.y] = [place.x + x + element.clientLeft, place.y + y + element.clientTop];
   if (!role || level === null) return { node, inside };
   const name = shorten(accessibleName(element), SNAPSHOT_TEXT);
   const named = place.named || (NAMED_BY_CONTENT.has(role) && name === visibleText(element));
@@ -67,7 +70,7 @@ api.snapshot = () => {
   const pending = [];
   const top = { depth: 0, level: 0, named: false, x: -offsetLeft, y: -offsetTop };
   if (document.documentElement) pending.push([document.documentElement, top]);
-  for (let next; nodes.length < SNAPSHOT_NODES && native.now() < deadline && (next = pending.pop()); ) {
+  for (let next; nodes.length < SNAPSHOT_NODES && native.now() < deadline && (next = pending.pop());) {
     const [each, place] = next;
     if (isElement(each)) {
       const { node, inside } = snapshotElement(each, place);

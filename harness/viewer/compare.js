@@ -31,7 +31,9 @@ function slider(expected, actual) {
     for (const image of images) image.style.width = `${(100 * image.naturalWidth) / width}%`;
   }
   const input = () => element.style.setProperty("--split", `${range.value}%`);
-  const range = /** @type {HTMLInputElement} */ (h("input", { type: "range", "aria-label": "Expected to actual", input }));
+  const range = /** @type {HTMLInputElement} */ (
+    h("input", { type: "range", "aria-label": "Expected to actual", input })
+  );
   const element = h(
     ".canvas.slider",
     null,

@@ -47,7 +47,8 @@ function byCause(cases) {
     const { kind, message, source } = each.error;
     const headline = message.split("\n", 1)[0];
     // The rest names one case's baseline and pixels.
-    const title = kind === "screenshot" ? headline.replace(/(differs|has no baseline|keeps changing)\b.*/, "$1") : headline;
+    const title =
+      kind === "screenshot" ? headline.replace(/(differs|has no baseline|keeps changing)\b.*/, "$1") : headline;
     const step = kind === "step" ? source.replace(/^[\s-]+/, "") : "";
     const key = [kind, title, step].join("\n");
     if (!causes.has(key)) causes.set(key, { kind: KINDS[kind] ?? kind, title, step, cases: [] });

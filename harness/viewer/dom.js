@@ -45,7 +45,9 @@ function paged(parent, items, render, tag = "div") {
   let shown = 0;
   const button = h("button.more", { click: showPage });
   const end = h(tag, null, tag === "tr" ? h("td", null, button) : button);
-  const watcher = new IntersectionObserver((seen) => seen.at(-1)?.isIntersecting && showPage(), { rootMargin: "400px" });
+  const watcher = new IntersectionObserver((seen) => seen.at(-1)?.isIntersecting && showPage(), {
+    rootMargin: "400px",
+  });
   function showPage() {
     end.before(...items.slice(shown, (shown += PAGE)).map(render));
     button.textContent = `Show more (${items.length - shown} left)`;
@@ -69,7 +71,9 @@ function paged(parent, items, render, tag = "div") {
 function chooser(kind, label, names, chosen) {
   /** @param {number} index */
   const choose = (index) => {
-    buttons.forEach((button, at) => Object.assign(button, { ariaSelected: at === index, tabIndex: at === index ? 0 : -1 }));
+    buttons.forEach((button, at) =>
+      Object.assign(button, { ariaSelected: at === index, tabIndex: at === index ? 0 : -1 }),
+    );
     chosen(index);
   };
   const buttons = names.map((name, index) => {
@@ -96,9 +100,16 @@ function command(label, text) {
   const copy = async () => {
     // Selected, it can be copied by hand where the clipboard is refused.
     getSelection()?.selectAllChildren(code);
-    await navigator.clipboard?.writeText(text).then(() => (button.textContent = "Copied"), () => {});
+    await navigator.clipboard?.writeText(text).then(
+      () => (button.textContent = "Copied"),
+      () => {},
+    );
   };
-  const button = h("button", { click: copy, blur: () => (button.textContent = "Copy"), "aria-label": `Copy: ${label}` }, "Copy");
+  const button = h(
+    "button",
+    { click: copy, blur: () => (button.textContent = "Copy"), "aria-label": `Copy: ${label}` },
+    "Copy",
+  );
   return h(".command", null, h("span.dim", null, label), code, button);
 }
 
@@ -121,7 +132,9 @@ function reveal(box, element) {
 /** @param {number} ms */
 function duration(ms) {
   if (ms < 1000) return `${Math.round(ms)} ms`;
-  return ms < 120_000 ? `${Number((ms / 1000).toFixed(ms < 10_000 ? 2 : 1))} s` : `${Number((ms / 60_000).toFixed(1))} min`;
+  return ms < 120_000
+    ? `${Number((ms / 1000).toFixed(ms < 10_000 ? 2 : 1))} s`
+    : `${Number((ms / 60_000).toFixed(1))} min`;
 }
 
 /**

@@ -13,7 +13,8 @@ function start() {
     document.body.classList.toggle("on-case", Boolean(each));
     fill(main, each ? caseView(each) : overview()).scrollTop = 0;
     scrollTo(0, 0);
-    for (const row of list.querySelectorAll("a")) row.ariaCurrent = each && row.getAttribute("href") === caseLink(each) ? "page" : null;
+    for (const row of list.querySelectorAll("a"))
+      row.ariaCurrent = each && row.getAttribute("href") === caseLink(each) ? "page" : null;
     reveal(list, list.querySelector("[aria-current]"));
   };
   const refilter = () => {
@@ -25,7 +26,9 @@ function start() {
     refilter();
   };
   const label = "Search cases and errors";
-  const search = /** @type {HTMLInputElement} */ (h("input", { type: "search", placeholder: label, "aria-label": label, input }));
+  const search = /** @type {HTMLInputElement} */ (
+    h("input", { type: "search", placeholder: label, "aria-label": label, input })
+  );
 
   /** @param {number} by */
   const moveCase = (by) => {
@@ -51,7 +54,12 @@ function start() {
       search.blur();
       list.querySelector("a")?.click();
     }
-    const isTaken = event.defaultPrevented || event.ctrlKey || event.metaKey || event.altKey || event.target instanceof HTMLInputElement;
+    const isTaken =
+      event.defaultPrevented ||
+      event.ctrlKey ||
+      event.metaKey ||
+      event.altKey ||
+      event.target instanceof HTMLInputElement;
     if (isTaken || !Object.hasOwn(keys, event.key)) return;
     event.preventDefault();
     keys[event.key]();
@@ -59,7 +67,11 @@ function start() {
   addEventListener("hashchange", show);
 
   const skip = h("button.skip", { click: () => main.querySelector("a")?.focus() }, "Skip the list");
-  document.body.append(topBar(refilter), h("nav", { "aria-label": "Cases" }, h(".search", null, search), skip, list), main);
+  document.body.append(
+    topBar(refilter),
+    h("nav", { "aria-label": "Cases" }, h(".search", null, search), skip, list),
+    main,
+  );
   showList(list);
   show();
 }

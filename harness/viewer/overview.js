@@ -16,8 +16,18 @@ function overview() {
     h(
       "p.keys.dim",
       null,
-      [["/", "search"], ["j k", "next and previous case"], ["← →", "steps"], ["Esc", "this page"]].map(([keys, what]) =>
-        h("span", null, keys.split(" ").map((key) => h("kbd", null, key)), what),
+      [
+        ["/", "search"],
+        ["j k", "next and previous case"],
+        ["← →", "steps"],
+        ["Esc", "this page"],
+      ].map(([keys, what]) =>
+        h(
+          "span",
+          null,
+          keys.split(" ").map((key) => h("kbd", null, key)),
+          what,
+        ),
       ),
     ),
   );
@@ -29,7 +39,9 @@ function headline() {
   const count = (status) => report.cases.filter((each) => each.status === status).length;
   /** @type {Record<string, string>} */
   const headlines = {
-    passed: total ? `${count("passed").toLocaleString("en")} of ${plural(total, "case")} passed` : "No case was selected",
+    passed: total
+      ? `${count("passed").toLocaleString("en")} of ${plural(total, "case")} passed`
+      : "No case was selected",
     failed: `${count("failed").toLocaleString("en")} of ${plural(total, "case")} failed`,
     unverified: "The run cannot vouch for its result",
     interrupted: "The run was interrupted",
@@ -48,20 +60,31 @@ function provenance() {
     `seed ${about.seed}`,
     coverage !== null && `${coverage}% of lines covered`,
   ];
-  return h("p.facts", null, facts.filter(Boolean).map((fact) => h("span", null, fact)));
+  return h(
+    "p.facts",
+    null,
+    facts.filter(Boolean).map((fact) => h("span", null, fact)),
+  );
 }
 
 /** @param {Cause} cause */
 function causeCard({ kind, title, step, cases }) {
   const SHOWN = 6;
   const [first] = cases;
-  const picture = evidenceUrl(first.attempts.find((attempt) => attempt.error), "failure.png");
+  const picture = evidenceUrl(
+    first.attempts.find((attempt) => attempt.error),
+    "failure.png",
+  );
   const thrownAt = /^ +at (?!.*node_modules).*?([^\s(]+:\d+):\d+\)?$/m.exec(first.error?.message ?? "")?.[1];
   const links = cases.slice(0, SHOWN).map((each) => h("a.chip", { href: caseLink(each) }, mark(each.status), each.id));
   return h(
     "article.card.cause",
     null,
-    h("a.thumb", { href: caseLink(first), tabindex: -1, "aria-hidden": true }, picture && h("img", { loading: "lazy", src: picture, alt: "" })),
+    h(
+      "a.thumb",
+      { href: caseLink(first), tabindex: -1, "aria-hidden": true },
+      picture && h("img", { loading: "lazy", src: picture, alt: "" }),
+    ),
     h(
       "div",
       null,
@@ -84,13 +107,36 @@ function grid(cases) {
   const cell = (each) => {
     const variant = each.id.slice(each.scenario.length + each.device.length + 2);
     const attributes = { href: caseLink(each), "aria-label": `${each.id}: ${each.status}` };
-    return h(`a.cell.${each.status}`, attributes, mark(each.status), variant || (each.duration_ms ? duration(each.duration_ms) : each.status));
+    return h(
+      `a.cell.${each.status}`,
+      attributes,
+      mark(each.status),
+      variant || (each.duration_ms ? duration(each.duration_ms) : each.status),
+    );
   };
   /** @param {{name: string, members: Case[]}} scenario */
   const row = ({ name, members }) => {
     const cells = devices.map((device) => h("td", null, members.filter((each) => each.device === device).map(cell)));
     return h("tr", null, h("th", { scope: "row" }, name), cells);
   };
-  const head = h("thead", null, h("tr", null, ["Scenario", ...devices].map((name) => h("th", { scope: "col" }, name))));
-  return h("table.grid", null, head, paged(h("tbody"), scenarios.toSorted((a, b) => a.worst - b.worst), row, "tr"));
+  const head = h(
+    "thead",
+    null,
+    h(
+      "tr",
+      null,
+      ["Scenario", ...devices].map((name) => h("th", { scope: "col" }, name)),
+    ),
+  );
+  return h(
+    "table.grid",
+    null,
+    head,
+    paged(
+      h("tbody"),
+      scenarios.toSorted((a, b) => a.worst - b.worst),
+      row,
+      "tr",
+    ),
+  );
 }

@@ -16,13 +16,20 @@ function topBar(refilter) {
   });
   const flipTheme = () => {
     const { style } = document.documentElement;
-    const isDark = style.colorScheme ? style.colorScheme === "dark" : matchMedia("(prefers-color-scheme: dark)").matches;
+    const isDark = style.colorScheme
+      ? style.colorScheme === "dark"
+      : matchMedia("(prefers-color-scheme: dark)").matches;
     style.colorScheme = isDark ? "light" : "dark";
   };
   return h(
     "header.bar",
     null,
-    h("a.brand", { href: "#", "aria-label": "Backlot: the whole run" }, h("span.logo"), h("span.word", null, "Backlot")),
+    h(
+      "a.brand",
+      { href: "#", "aria-label": "Backlot: the whole run" },
+      h("span.logo"),
+      h("span.word", null, "Backlot"),
+    ),
     h(`span.verdict.${status === "passed" ? "passed" : "failed"}`, null, status),
     h(".counts", null, counts),
     h("span.dim.word", null, duration(duration_ms)),

@@ -14,10 +14,12 @@ function picturesOf({ attempt, steps, replay, page }, index) {
     const { when, file, width } = marks;
     const url = evidenceUrl(attempt, file);
     const final = isLast && !attempt.error;
-    if (url) pictures.push(when === "input" ? { label: "Input", url, width, marks } : { label: "After", url, width, final });
+    if (url)
+      pictures.push(when === "input" ? { label: "Input", url, width, marks } : { label: "After", url, width, final });
   }
   const url = evidenceUrl(attempt, "failure.png");
-  if (url && (isLast || index === attempt.error?.step)) pictures.push({ label: "Failure", url, width: page?.width, final: true });
+  if (url && (isLast || index === attempt.error?.step))
+    pictures.push({ label: "Failure", url, width: page?.width, final: true });
   return pictures;
 }
 
@@ -36,7 +38,9 @@ function tellingPicture(pictures) {
 function canvas({ url, label, width, marks }) {
   const image = /** @type {HTMLImageElement} */ (h("img", { src: url, alt: `${label}: the page`, draggable: false }));
   const element = h(".canvas", null, image);
-  image.addEventListener("load", () => element.style.setProperty("--ratio", String(image.naturalWidth / image.naturalHeight)));
+  image.addEventListener("load", () =>
+    element.style.setProperty("--ratio", String(image.naturalWidth / image.naturalHeight)),
+  );
   /** @type {(kind: string, bounds: Bounds) => HTMLElement} */
   const draw = (kind, bounds) => {
     const [left, top, wide, tall] = bounds.map((pixels) => `${(100 * pixels) / (width ?? 1)}cqw`);
@@ -57,8 +61,13 @@ function canvas({ url, label, width, marks }) {
  */
 function nodeAt(nodes, x, y) {
   const area = (/** @type {PageNode} */ { bounds }) => (bounds ? bounds[2] * bounds[3] : Infinity);
-  const under = nodes.filter(({ bounds: box }) => box && x >= box[0] && y >= box[1] && x < box[0] + box[2] && y < box[1] + box[3]);
-  return under.toReversed().toSorted((a, b) => area(a) - area(b)).at(0);
+  const under = nodes.filter(
+    ({ bounds: box }) => box && x >= box[0] && y >= box[1] && x < box[0] + box[2] && y < box[1] + box[3],
+  );
+  return under
+    .toReversed()
+    .toSorted((a, b) => area(a) - area(b))
+    .at(0);
 }
 
 /** @param {Scene} scene */
@@ -106,12 +115,17 @@ function stage(scene) {
     const pictures = picturesOf(scene, index);
     const comparisons = index === scene.attempt.error?.step ? comparisonViews(scene.attempt) : [];
     const views = [...comparisons, ...pictures.map((picture) => ({ label: picture.label, show: () => picture }))];
-    const { element, choose } = chooser("segments", "Picture", views.map(({ label }) => label), (at) => {
-      const shown = views[at].show();
-      inspected = null;
-      if (shown instanceof Node) fill(view, shown);
-      else showPicture(shown);
-    });
+    const { element, choose } = chooser(
+      "segments",
+      "Picture",
+      views.map(({ label }) => label),
+      (at) => {
+        const shown = views[at].show();
+        inspected = null;
+        if (shown instanceof Node) fill(view, shown);
+        else showPicture(shown);
+      },
+    );
     const telling = tellingPicture(pictures);
     fill(bar, views.length > 0 && element, h("code.dim", null, scene.steps[index]?.title), enlarge);
     showFinal = () => pictures.some(({ final }) => final) && choose(views.length - 1);

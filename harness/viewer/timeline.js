@@ -9,11 +9,18 @@ function timeline(scene) {
     const picture = tellingPicture(picturesOf(scene, index));
     const [from, to] = [step.started.page_ms, step.ended.page_ms];
     const span = h("span");
-    Object.assign(span.style, { left: `min(${(100 * from) / end}%, 100% - 4px)`, width: `${(100 * (to - from)) / end}%` });
+    Object.assign(span.style, {
+      left: `min(${(100 * from) / end}%, 100% - 4px)`,
+      width: `${(100 * (to - from)) / end}%`,
+    });
     const failed = index === attempt.error?.step;
     return h(
       failed ? "button.step.failed" : "button.step",
-      { click: () => scene.select(index), title: step.title, "aria-label": `Step ${index + 1}: ${step.title}${failed ? " (failed)" : ""}` },
+      {
+        click: () => scene.select(index),
+        title: step.title,
+        "aria-label": `Step ${index + 1}: ${step.title}${failed ? " (failed)" : ""}`,
+      },
       h(".view", null, picture && canvas(picture).element),
       h("span.track", null, span),
       stepCaption(step, index),
@@ -21,12 +28,21 @@ function timeline(scene) {
     );
   });
   const rest = unreached.map((step, index) =>
-    h(".step.unreached", { title: step.title }, h(".view"), h("span.track"), stepCaption(step, steps.length + index), h("span.when", null, "not reached")),
+    h(
+      ".step.unreached",
+      { title: step.title },
+      h(".view"),
+      h("span.track"),
+      stepCaption(step, steps.length + index),
+      h("span.when", null, "not reached"),
+    ),
   );
   const strip = h("section.timeline", { "aria-label": "Steps in page time" }, buttons, rest);
   scene.follow((index) => {
     const hadFocus = strip.contains(document.activeElement);
-    buttons.forEach((button, at) => Object.assign(button, { ariaCurrent: at === index ? "step" : null, tabIndex: at === index ? 0 : -1 }));
+    buttons.forEach((button, at) =>
+      Object.assign(button, { ariaCurrent: at === index ? "step" : null, tabIndex: at === index ? 0 : -1 }),
+    );
     if (hadFocus) buttons[index]?.focus({ preventScroll: true });
     reveal(strip, buttons[index]);
   });

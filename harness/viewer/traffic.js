@@ -16,10 +16,16 @@ function trafficPanel(scene, panel) {
     const exchanges = scene.traffic.filter((exchange) => withAssets || !isPlainAsset(exchange));
     const crossings = exchanges.flatMap((exchange) => [
       { ...exchange, row: () => exchangeRow(exchange) },
+      ...lateReply(scene, exchange),
       ...(exchange.frames ?? []).map((frame) => ({ ...frame, row: () => frameRow(exchange, frame) })),
     ]);
     if (!crossings.length) return panel.appendChild(empty("The session was asked nothing."));
-    return underSteps(scene, panel, crossings.toSorted((a, b) => a.real_ms - b.real_ms), ({ row }) => row());
+    return underSteps(
+      scene,
+      panel,
+      crossings.toSorted((a, b) => a.real_ms - b.real_ms),
+      ({ row }) => row(),
+    );
   };
   const change = () => {
     shown.remove();
@@ -28,6 +34,21 @@ function trafficPanel(scene, panel) {
   const box = /** @type {HTMLInputElement} */ (h("input", { type: "checkbox", change }));
   fill(panel, assets > 0 && h("label.option", null, box, `Show ${plural(assets, "file")} from dist`));
   let shown = list(false);
+}
+
+/**
+ * A reply that came in a later step than its request shows there too: the order of replies is often the cause.
+ * @param {Scene} scene
+ * @param {Exchange} exchange
+ */
+function lateReply({ steps }, exchange) {
+  const { ended } = exchange;
+  const step = steps.findLastIndex(({ started }) => ended && started.real_ms <= ended.real_ms);
+  if (!ended || step <= (exchange.step ?? 0)) return [];
+  const what = exchange.frames?.length || !exchange.status ? "end of" : "reply to";
+  const text = h("span.text", null, h("span.dim", null, what), ` ${exchange.method} ${exchange.url}`);
+  const summary = h(".summary", null, h("span.time", null, duration(ended.page_ms)), text);
+  return [{ ...ended, step, row: () => h(".entry", null, summary) }];
 }
 
 /**
@@ -47,7 +68,11 @@ function exchangeRow(exchange) {
   const { method, url, status, answered_by, page_ms, ended, state_changes: changes = [] } = exchange;
   const summary = [
     h("span.time", null, duration(page_ms)),
-    h(`span.status.${!status ? "skipped" : status < 400 ? "passed" : "failed"}`, null, status ?? (ended ? "cut" : "open")),
+    h(
+      `span.status.${!status ? "skipped" : status < 400 ? "passed" : "failed"}`,
+      null,
+      status ?? (ended ? "cut" : "open"),
+    ),
     h("span.text", null, h("b", null, method), " ", url),
     changes.length > 0 && h("span.badge", null, "state"),
     h("span.route", null, answered_by ?? "no route"),
@@ -55,10 +80,26 @@ function exchangeRow(exchange) {
   /** @type {(title: string, body: Child) => Child} */
   const part = (title, body) => body && [h("h4", null, title), body];
   /** @param {[string, string][]} list */
-  const headers = (list) => list.length > 0 && h("pre", null, list.map(([name, value]) => [h("span.key", null, name), `: ${value}\n`]));
-  const changed = changes.map(({ op, path, value }) => [h("span.key", null, op), ` ${path} `, value !== undefined && JSON.stringify(value), "\n"]);
+  const headers = (list) =>
+    list.length > 0 &&
+    h(
+      "pre",
+      null,
+      list.map(([name, value]) => [h("span.key", null, name), `: ${value}\n`]),
+    );
+  const changed = changes.map(({ op, path, value }) => [
+    h("span.key", null, op),
+    ` ${path} `,
+    value !== undefined && JSON.stringify(value),
+    "\n",
+  ]);
   return foldedRow(answered_by ? "" : ".failed", summary, () => [
-    h("p.dim", null, answered_by ? `Answered by ${answered_by}` : "Nothing answered", ended && `, in ${duration(ended.page_ms - page_ms)} of page time`),
+    h(
+      "p.dim",
+      null,
+      answered_by ? `Answered by ${answered_by}` : "Nothing answered",
+      ended && `, in ${duration(ended.page_ms - page_ms)} of page time`,
+    ),
     part("Request body", body(exchange.request_body)),
     part("Response body", body(exchange.response_body)),
     part("Changes to the state", changes.length > 0 && h("pre", null, changed)),
@@ -85,7 +126,12 @@ function frameRow({ url }, { page_ms, from_page, data }) {
 function body(excerpt) {
   if (!excerpt?.bytes) return null;
   const isCut = new TextEncoder().encode(excerpt.text).length < excerpt.bytes;
-  return h("pre", null, indented(excerpt.text), isCut && h("span.dim", null, `\n… of ${plural(excerpt.bytes, "byte")}`));
+  return h(
+    "pre",
+    null,
+    indented(excerpt.text),
+    isCut && h("span.dim", null, `\n… of ${plural(excerpt.bytes, "byte")}`),
+  );
 }
 
 /**

@@ -5,10 +5,20 @@
  * @param {HTMLElement} panel
  */
 function domPanel(scene, panel) {
-  return outlinePanel(scene, panel, "DOM", (node) => node.depth, ({ tag, attributes = [], text, states = [] }) => {
-    const written = attributes.map(([name, value]) => [" ", h("span.key", null, name), value && ["=", h("span.string", null, `"${value}"`)]]);
-    return tag ? ["<", h("span.literal", null, tag), written, ">", states.map(stateBadge)] : text;
-  });
+  return outlinePanel(
+    scene,
+    panel,
+    "DOM",
+    (node) => node.depth,
+    ({ tag, attributes = [], text, states = [] }) => {
+      const written = attributes.map(([name, value]) => [
+        " ",
+        h("span.key", null, name),
+        value && ["=", h("span.string", null, `"${value}"`)],
+      ]);
+      return tag ? ["<", h("span.literal", null, tag), written, ">", states.map(stateBadge)] : text;
+    },
+  );
 }
 
 /**
@@ -16,10 +26,16 @@ function domPanel(scene, panel) {
  * @param {HTMLElement} panel
  */
 function accessibilityPanel(scene, panel) {
-  return outlinePanel(scene, panel, "Accessibility tree", (node) => node.level, ({ role, name, text, states = [] }) => {
-    const said = name && [" ", h("span.string", null, JSON.stringify(name))];
-    return role ? [h("span.literal", null, role), said, states.map(stateBadge)] : text;
-  });
+  return outlinePanel(
+    scene,
+    panel,
+    "Accessibility tree",
+    (node) => node.level,
+    ({ role, name, text, states = [] }) => {
+      const said = name && [" ", h("span.string", null, JSON.stringify(name))];
+      return role ? [h("span.literal", null, role), said, states.map(stateBadge)] : text;
+    },
+  );
 }
 
 /** @param {string} state */
@@ -87,8 +103,15 @@ function outlinePanel(scene, panel, label, depthOf, render) {
   const input = () => {
     for (const row of rows) row.hidden = !row.textContent.toLowerCase().includes(search.value.toLowerCase());
   };
-  const search = /** @type {HTMLInputElement} */ (h("input", { type: "search", placeholder: "Filter", "aria-label": `Filter the ${label}`, input }));
-  const tree = h(".tree", { role: "tree", "aria-label": label, tabindex: 0, keydown }, rows, scene.page.cut && empty("The rest of this large page was left out."));
+  const search = /** @type {HTMLInputElement} */ (
+    h("input", { type: "search", placeholder: "Filter", "aria-label": `Filter the ${label}`, input })
+  );
+  const tree = h(
+    ".tree",
+    { role: "tree", "aria-label": label, tabindex: 0, keydown },
+    rows,
+    scene.page.cut && empty("The rest of this large page was left out."),
+  );
   panel.classList.add("outline-panel");
   fill(panel, h(".toolbar", null, search, h("code.dim", null, scene.page.url)), tree, about);
   return select;
