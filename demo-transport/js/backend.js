@@ -95,8 +95,11 @@ export class Backend {
    */
   #idle(seq, deadline) {
     this.deadline = deadline;
-    this.#waiting.get(seq)?.();
-    this.#waiting.delete(seq);
+    for (const [waiter, resolve] of this.#waiting) {
+      if (waiter > seq) break;
+      this.#waiting.delete(waiter);
+      resolve();
+    }
     realClock.cancel(this.#timer);
     if (this.#time || deadline === null) return;
     this.#timer = realClock.wait(() => this.call("advance"), Math.min(deadline - realClock.now(), 2 ** 31 - 1));

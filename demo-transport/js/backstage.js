@@ -6,8 +6,9 @@ import { enclose, reportingSyntaxErrors } from "./realm.js";
 
 /** @type {import("./host.js").HostOptions["openRealm"]} */
 async function openFrame(handlers) {
-  const frame = document.documentElement.appendChild(document.createElement("iframe"));
-  frame.hidden = true;
+  // A lazy frame that is never shown keeps its first, empty document. That skips a navigation, and half the cost.
+  const frame = Object.assign(document.createElement("iframe"), { loading: "lazy", src: "nothing", hidden: true });
+  document.head.append(frame);
   const scope = /** @type {any} */ (frame.contentWindow);
   const importer = scope.document.createElement("script");
   importer.src = new URL("importer.js", import.meta.url).href;

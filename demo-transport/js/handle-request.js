@@ -62,7 +62,7 @@ export async function answer(handlers, callback, { id, method, url, headers, par
     }
     await relay(handlers, id, response, client.signal);
   } catch (error) {
-    handlers.fail(error);
+    handlers.fail(error, callback);
     handlers.output("abort", { id });
   } finally {
     handlers.served.delete(id);

@@ -25,7 +25,7 @@ export function connect(handlers, callback, { id, url, headers, params, protocol
     if (answered) return;
     const protocol = peer.protocol || null;
     if (protocol && !protocols.includes(protocol))
-      throw new TypeError(`the client did not offer the protocol ${protocol}`);
+      throw handlers.slip(`the client did not offer the protocol ${protocol}`);
     answered = true;
     handlers.output("socket_accept", { id, protocol });
   };
@@ -71,7 +71,7 @@ export function connect(handlers, callback, { id, url, headers, params, protocol
     accept();
     return done;
   } catch (error) {
-    handlers.fail(error);
+    handlers.fail(error, callback);
     peer.drop();
   }
 }

@@ -56,6 +56,8 @@ export class Handlers {
   #closed = false;
   /** @type {Function[]} */
   #callbacks = [];
+  /** For their stacks. @type {WeakMap<Function, Error>} */
+  #declarations = new WeakMap();
   /** @type {Map<number, () => void>} */
   #timers = new Map();
   #lastTimer = 0;
@@ -128,16 +130,18 @@ export class Handlers {
     if (this.#closed) return;
     this.now = this.#options.engine.now();
     this.#nesting = 0;
+    this.isRestless = true;
     const served = this.served.get(notice.id);
     if (kind === "gone") this.served.delete(notice.id);
-    this.guard(() => {
+    const result = this.guard(() => {
       if (kind === "request") return answer(this, this.#callbacks[notice.handler], notice, payload);
       if (kind === "socket") return connect(this, this.#callbacks[notice.handler], notice);
       if (kind === "message") return served?.message?.(payload, notice.binary);
       if (kind === "gone") return served?.gone(notice.code, notice.reason);
       return this.#timers.get(notice.timer)?.();
     });
-    return this.rest();
+    // A handler that has dealt with a frame on the spot can take the next one at once.
+    return notice.more && !(result instanceof this.scope.Promise) && this.#pending === 0 ? undefined : this.rest();
   }
 
   /** Resolves once the handlers can do nothing more until the clock moves or the app calls. */
@@ -185,7 +189,7 @@ export class Handlers {
   tell(message, payload = NO_BYTES) {
     if (this.#closed) return;
     const objection = this.#options.engine.tell(toJson(message), payload);
-    if (objection) throw new this.scope.TypeError(objection);
+    if (objection) throw this.slip(objection);
     this.#stir();
   }
 
@@ -204,22 +208,43 @@ export class Handlers {
    */
   guard(code) {
     try {
-      code()?.catch?.((/** @type {unknown} */ error) => this.fail(error));
+      const result = code();
+      result?.catch?.((/** @type {unknown} */ error) => this.fail(error));
+      return result;
     } catch (error) {
-      this.fail(error);
+      return this.fail(error);
+    }
+  }
+
+  /**
+   * An error of the handlers' own realm, since only that has their lines in its stack.
+   * @param {string} message
+   */
+  slip(message) {
+    return new this.scope.TypeError(message);
+  }
+
+  /** @param {string} text */
+  #parseDuration(text) {
+    try {
+      return this.#options.parseDuration(text);
+    } catch (cause) {
+      throw this.slip(/** @type {Error} */ (cause).message);
     }
   }
 
   /**
    * Fails the case.
    * @param {any} error
-   * @param {string} [module] Where to point if the error has no position.
+   * @param {string | Function} [source] The module or handler to point at if the error has no position.
    */
-  fail(error, module) {
+  fail(error, source) {
     if (this.#closed || this.excused.has(error)) return;
     if (this.aStreamWasCancelled && /readable stream.*closed|closed readable stream/.test(error?.message)) return;
     if (Object(error) === error) this.excused.add(error);
-    const { url = module ?? null, line = null } = locate(error) ?? {};
+    const fallback =
+      typeof source === "function" ? locate(this.#declarations.get(source)) : { url: source, line: null };
+    const { url = null, line = null } = locate(error) ?? fallback ?? {};
     const isError = typeof error?.message === "string";
     const message = isError ? `${error.name}: ${error.message}` : `a handler threw ${describe(error)}`;
     this.output("error", { message, url, line });
@@ -262,9 +287,10 @@ export class Handlers {
     const register =
       (socket) =>
       (/** @type {string} */ pattern, /** @type {Function} */ callback, options = {}) => {
-        if (typeof callback !== "function") throw new TypeError(`the handler for ${pattern} must be a function`);
+        if (typeof callback !== "function") throw this.slip(`the handler for ${pattern} must be a function`);
         this.tell({ route: { ...options, handler: this.#callbacks.length, module, pattern, socket } });
         this.#callbacks.push(callback);
+        this.#declarations.set(callback, this.slip("declared here"));
       };
     /**
      * @param {string | number} duration
@@ -272,7 +298,7 @@ export class Handlers {
      * @returns {any}
      */
     const after = (duration, callback) => {
-      const delay = typeof duration === "number" ? duration : this.#options.parseDuration(String(duration));
+      const delay = typeof duration === "number" ? duration : this.#parseDuration(String(duration));
       if (!callback) return new this.scope.Promise((resolve) => this.setTimer(() => resolve(undefined), delay));
       const timer = this.setTimer(callback, delay);
       return () => this.clearTimer(timer);
@@ -281,7 +307,7 @@ export class Handlers {
     const emit = (to, message) => {
       const { data, event, id, ...others } = message;
       if (typeof message !== "object" || Object.keys(others).length > 0) {
-        throw new TypeError("emit takes { data, event, id }: put what you send under `data`");
+        throw this.slip("emit takes { data, event, id }: put what you send under `data`");
       }
       const binary = isBinary(data);
       const text = binary || data === undefined ? undefined : typeof data === "string" ? data : JSON.stringify(data);

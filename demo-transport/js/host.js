@@ -66,13 +66,15 @@ export class Host {
     const { engine } = this.#options;
     try {
       realClock.cancel(this.#stateTimer);
-      if (this.handlers?.isRestless) await this.handlers.rest();
-      for (let count = 1, record; (record = engine.run()); count++) {
-        const [[kind, notice, payload]] = decode(record);
-        if (kind === "load") await this.#load(notice.handlers, notice.seed, payload);
-        else await this.handlers?.handle(kind, notice, payload);
-        if (count % NOTICES_PER_SEND === 0) this.flush();
-      }
+      do {
+        if (this.handlers?.isRestless) await this.handlers.rest();
+        for (let count = 1, record; (record = engine.run()); count++) {
+          const [[kind, notice, payload]] = decode(record);
+          if (kind === "load") await this.#load(notice.handlers, notice.seed, payload);
+          else await this.handlers?.handle(kind, notice, payload);
+          if (count % NOTICES_PER_SEND === 0) this.flush();
+        }
+      } while (this.handlers?.isRestless);
     } finally {
       this.#running = false;
     }

@@ -104,7 +104,7 @@ function trackRealWork(scope, handlers) {
     for (const name of names.filter((own) => own !== "constructor" && typeof owner?.[own] === "function")) {
       const real = owner[name];
       owner[name] = function (/** @type {unknown[]} */ ...given) {
-        return withCaller(handlers.track(real.apply(this, given)));
+        return withCaller(handlers, handlers.track(real.apply(this, given)));
       };
     }
   };

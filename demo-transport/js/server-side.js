@@ -149,7 +149,7 @@ function defineClasses(handlers, scope) {
       members[name] = {
         /** @this {Request | Response} */
         value() {
-          if (kept.get(this)?.source !== "stream") return withCaller(read(this));
+          if (kept.get(this)?.source !== "stream") return withCaller(handlers, read(this));
           return scope.Promise.resolve(gather(this)).then((/** @type {any} */ whole) => handlers.track(whole[name]()));
         },
       };
@@ -164,10 +164,11 @@ function defineClasses(handlers, scope) {
 /**
  * The browser's own rejections, such as that for a body that is not JSON, have no stack. This lends them the caller's.
  * @template T
+ * @param {Handlers} handlers
  * @param {Promise<T>} work
  */
-export function withCaller(work) {
-  const caller = new Error("called here");
+export function withCaller(handlers, work) {
+  const caller = handlers.slip("called here");
   return work.catch((error) => {
     if (Object(error) === error) Reflect.defineProperty(error, "stack", { value: caller.stack, configurable: true });
     throw error;

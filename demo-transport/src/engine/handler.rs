@@ -36,10 +36,11 @@ pub enum Notice {
         params: Params,
         protocols: Vec<String>,
     },
-    /// The payload is the frame.
+    /// The payload is the frame. With `more`, another follows at the same instant, so this needs no rest after it.
     Message {
         id: Exchange,
         binary: bool,
+        more: bool,
     },
     Gone {
         id: Exchange,

@@ -64,7 +64,12 @@ impl Engine {
     /// and call this again.
     pub fn run(&mut self) -> Option<Record<Notice>> {
         loop {
-            if let Some(notice) = self.session.take_notice() {
+            if let Some(mut notice) = self.session.take_notice() {
+                if let Notice::Message { more, .. } = &mut notice.0 {
+                    *more = self.next_is_frame();
+                    // The last frame's `Idle` speaks for the whole run of them.
+                    self.owes_idle = !*more;
+                }
                 return Some(notice);
             }
             if self.session.run_next_due(self.session.now()) {
@@ -80,6 +85,14 @@ impl Engine {
                 (self.seq, self.owes_idle) = (call.seq, true);
             }
         }
+    }
+
+    /// Whether the next call is a frame for a handler, at the present instant.
+    fn next_is_frame(&self) -> bool {
+        self.calls.front().is_some_and(|(call, _)| {
+            let is_for_handler = matches!(call.input, Input::SocketMessage { id, .. } if self.session.handler_has(id));
+            is_for_handler && call.now <= self.now()
+        })
     }
 
     /// Takes what a handler did. An error is the handler's own mistake.

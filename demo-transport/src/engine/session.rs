@@ -215,9 +215,13 @@ impl Session {
         }
     }
 
+    pub fn handler_has(&self, id: Exchange) -> bool {
+        self.exchanges.get(&id).is_some_and(|open| matches!(open.server, Server::Handler))
+    }
+
     fn receive(&mut self, id: Exchange, binary: bool, frame: Vec<u8>) {
         match self.exchanges.get_mut(&id).filter(|open| open.phase == Phase::Connected).map(|open| &mut open.server) {
-            Some(Server::Handler) => self.notices.push_back((Notice::Message { id, binary }, frame)),
+            Some(Server::Handler) => self.notices.push_back((Notice::Message { id, binary, more: false }, frame)),
             Some(Server::Written { route, turn, rule_uses }) => {
                 let socket = turn_of(route, *turn).socket.as_ref();
                 let script = socket.map(|socket| script::answer(id, socket, rule_uses, binary, &frame));

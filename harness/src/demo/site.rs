@@ -12,7 +12,6 @@ use super::{Show, classic_script, page, source};
 use crate::error::{Error, Result};
 use crate::evidence::Folder;
 use crate::paths;
-use crate::plan::with_imports;
 use crate::server::transport_file;
 
 const INDEX: &str = "index.html";
@@ -129,13 +128,12 @@ impl Site {
     /// Adds the sessions with no path of this machine in them, and returns a hash of them.
     fn add_session(&mut self, show: &Show) -> Result<String> {
         let entries: Vec<_> = show.sessions().filter_map(|session| session.handlers.as_deref()).collect();
-        let modules: BTreeSet<_> = entries.iter().flat_map(|entry| with_imports(entry)).collect();
+        let modules: BTreeSet<_> = show.sessions().flat_map(|session| &session.modules).collect();
         let holds_all = |folder: &&Path| modules.iter().all(|module| module.starts_with(folder));
         let top = entries.first().and_then(|entry| entry.ancestors().skip(1).find(holds_all)).unwrap_or(Path::new(""));
         let mut hash = blake3::Hasher::new();
         for module in &modules {
-            let code = std::fs::read(module)
-                .map_err(|error| Error::Usage(format!("the handlers import {}: {error}", module.display())))?;
+            let code = read(module)?;
             hash.update(&code);
             self.make(format!("{OWN}/modules/{}", paths::relative(top, module)), code);
         }

@@ -11,7 +11,10 @@ use crate::source::normalize;
 /// Comments and strings are matched too, so that an import written inside one is passed over.
 static TOKENS: LazyLock<Regex> = LazyLock::new(|| {
     let import = r#"\b(?:from|import\s*\(?)\s*["'`](\.\.?/[^"'`\n?#$]*)[^"'`\n$]*["'`]"#;
-    Regex::new(&format!(r#"{import}|\\.|//.*|/\*(?s:.*?)\*/|"(?:\\.|[^"\\\n])*"|'(?:\\.|[^'\\\n])*'"#)).expect("valid")
+    Regex::new(&format!(
+        r#"{import}|\\.|//.*|/\*(?s:.*?)\*/|"(?:\\.|[^"\\\n])*"|'(?:\\.|[^'\\\n])*'|`(?:\\.|[^`\\])*`"#
+    ))
+    .expect("valid")
 });
 
 /// A module and every file that it reaches by relative imports, whether or not each exists.
@@ -27,4 +30,20 @@ pub fn with_imports(module: &Path) -> BTreeSet<PathBuf> {
         }
     }
     found
+}
+
+#[cfg(test)]
+mod tests {
+    #[test]
+    fn imports_are_found_in_code_and_nowhere_else() {
+        let code = r#"
+            import a, { b } from "./a.js"; export * from '../b.js?v=1'; import "./c.js";
+            route("/api/**", () => import(`./d.json`)); const url = "https://x"; import("./e.js");
+            /* import "./no.js" */ const text = `from "./no.js"`; // import "./no.js"
+            import bare from "no";
+        "#;
+        let found: Vec<_> =
+            super::TOKENS.captures_iter(code).filter_map(|token| Some(token.get(1)?.as_str())).collect();
+        assert_eq!(found, ["./a.js", "../b.js", "./c.js", "./d.json", "./e.js"]);
+    }
 }

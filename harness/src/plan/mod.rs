@@ -20,7 +20,6 @@ use crate::error::{Error, Problem, Result};
 use crate::scenario::{Emulation, Scenario, Skip, Step};
 use crate::source::{display_path, normalize, suggest};
 use crate::yaml::{Document, Variables};
-pub use imports::with_imports;
 pub use session::Session;
 
 const MAX_SCENARIO_STEPS: usize = 500_000;

@@ -1,10 +1,13 @@
 //! A session as written, with the files that it names found and checked.
 
+use std::collections::BTreeSet;
 use std::path::PathBuf;
 
 use backlot_transport::spec::SessionSpec;
 
 use super::Loader;
+use super::imports::with_imports;
+use crate::source::display_path;
 use crate::yaml::Document;
 
 #[derive(Debug, Clone, Default)]
@@ -12,7 +15,9 @@ pub struct Session {
     /// Its `file` paths are absolute.
     pub spec: SessionSpec,
     pub handlers: Option<PathBuf>,
-    /// The session file and every file that it names.
+    /// The handlers and all that they import. No other file is served to them or published.
+    pub modules: BTreeSet<PathBuf>,
+    /// The session file, every file that it names, and the modules.
     pub files: Vec<PathBuf>,
 }
 
@@ -40,6 +45,13 @@ impl Loader<'_> {
         for file in spec.files_mut() {
             *file = find(file).to_string_lossy().into_owned();
         }
-        Session { spec, handlers, files }
+        let modules = handlers.as_deref().filter(|path| path.is_file()).map(with_imports).unwrap_or_default();
+        for missing in modules.iter().filter(|module| !module.is_file()) {
+            let message =
+                format!("the handlers import {}, and there is no such file", display_path(&self.project.root, missing));
+            self.problems.push(document.source.problem_at_text(spec.handlers.as_deref().unwrap_or_default(), message));
+        }
+        files.extend(modules.iter().filter(|module| Some(*module) != handlers.as_ref()).cloned());
+        Session { spec, handlers, modules, files }
     }
 }

@@ -94,7 +94,8 @@ struct Event {
     time: f64,
     event_name: Option<String>,
     event_id: Option<String>,
-    data: String,
+    /// Chromium leaves this out unless it is told to export sensitive data.
+    data: Option<String>,
 }
 
 impl Recording {
@@ -163,6 +164,7 @@ fn convert(entry: Entry, folder: &Path) -> anyhow::Result<Option<(Capture, bool)
         _ => !is_cached && (content.size.is_none_or(|size| size <= 0.0) || response.status / 100 == 3),
     };
     let is_stream = header(&headers, "content-type").starts_with("text/event-stream");
+    let has_events = events.iter().flatten().all(|event| event.data.is_some());
     let body = if is_socket || response.status == 101 {
         let frames = frames.into_iter().flatten().filter_map(|message| frame(message).transpose());
         Body::Socket { frames: frames.collect::<anyhow::Result<_>>()?, closed: None }
@@ -174,7 +176,7 @@ fn convert(entry: Entry, folder: &Path) -> anyhow::Result<Option<(Capture, bool)
     } else {
         Body::Whole(saved.unwrap_or_default())
     };
-    let is_whole = is_whole || !matches!(body, Body::Whole(_)) || request.method == "HEAD";
+    let is_whole = has_events && (is_whole || !matches!(body, Body::Whole(_)) || request.method == "HEAD");
     let status = if is_cached { 200 } else { u16::try_from(response.status).unwrap_or(0) };
     let (method, request_body) = (request.method.to_uppercase(), posted.bytes(folder)?.unwrap_or_default());
     Ok(Some((Capture { at, method, url, request_headers, request_body, status, headers, body }, is_whole)))
@@ -211,7 +213,7 @@ impl Event {
     fn framed(&self) -> Vec<u8> {
         let name = self.event_name.iter().filter(|name| *name != "message").map(|name| format!("event: {name}\n"));
         let id = self.event_id.iter().filter(|id| !id.is_empty()).map(|id| format!("id: {id}\n"));
-        let data = self.data.split('\n').map(|line| format!("data: {line}\n"));
+        let data = self.data.iter().flat_map(|data| data.split('\n')).map(|line| format!("data: {line}\n"));
         name.chain(id).chain(data).chain(["\n".into()]).collect::<String>().into_bytes()
     }
 }

@@ -1,16 +1,13 @@
 //! `--changed`: the cases that a change can reach. Whatever cannot be accounted for selects them all.
 
 use std::collections::{BTreeSet, HashMap, HashSet};
-use std::path::{Path, PathBuf};
-use std::sync::{Arc, LazyLock};
-
-use regex::Regex;
+use std::sync::Arc;
 
 use super::docs::Docs;
 use super::history::History;
 use crate::build::inputs;
 use crate::checkout::{Scanner, Snapshot};
-use crate::coverage::{self, Reach};
+use crate::coverage::Reach;
 use crate::error::{Error, Result};
 use crate::paths::{self, Globs};
 use crate::plan::{Case, Plan};
@@ -123,13 +120,12 @@ impl<'a> Judge<'a> {
             Globs::new(patterns).map_err(|error| Error::Usage(format!("{place}: {error:#}")))
         };
         let mut owners = HashMap::<_, Vec<_>>::new();
-        let mut closures = HashMap::new();
+        let mut names = HashMap::new();
         let mut watchers = Vec::new();
         for case in &plan.cases {
             for file in &case.sources {
-                for name in closures.entry(file).or_insert_with(|| with_imports(scanner, file)).iter() {
-                    owners.entry(name.clone()).or_default().push(case);
-                }
+                let name = names.entry(file).or_insert_with(|| scanner.name(file));
+                owners.entry(name.clone()).or_default().push(case);
             }
             if !case.settings.paths.is_empty() {
                 watchers.push((globs(&case.settings.paths, &case.file)?, case));
@@ -268,21 +264,4 @@ fn was_unnamed(scanner: &Scanner, history: &History, case: &Case) -> bool {
             let document = Document::parse(Source::new(&scanner.project.root, &case.sources[0], text));
             !document.is_ok_and(|document| document.root.get("select").and_then(|node| node.text()) == Some("named"))
         })
-}
-
-/// A file's name and, for a handler module, those of all the files that it imports.
-fn with_imports(scanner: &Scanner, file: &Path) -> BTreeSet<String> {
-    static RELATIVE: LazyLock<Regex> =
-        LazyLock::new(|| Regex::new(r#"["'`](\.\.?/[^"'`?#\n]+)"#).expect("a valid pattern"));
-    let mut names = BTreeSet::new();
-    let mut pending: Vec<PathBuf> = vec![file.to_owned()];
-    while let Some(file) = pending.pop() {
-        let name = scanner.name(&file);
-        if coverage::is_script(&name) & names.insert(name) {
-            let text = std::fs::read_to_string(&file).unwrap_or_default();
-            pending
-                .extend(RELATIVE.captures_iter(&text).map(|found| paths::normalize(&file.with_file_name(&found[1]))));
-        }
-    }
-    names
 }

@@ -1,5 +1,6 @@
 //! Serves the hidden page that runs the wasm session, and the handlers' modules, behind a secret path.
 
+use std::collections::HashSet;
 use std::path::{Path, PathBuf};
 use std::sync::Arc;
 
@@ -8,6 +9,7 @@ use axum::extract::{FromRequestParts, Request, WebSocketUpgrade};
 use axum::http::{StatusCode, header};
 use axum::response::{IntoResponse, Response};
 use base64::prelude::*;
+use parking_lot::Mutex;
 use url::Url;
 
 use super::link::Link;
@@ -16,12 +18,15 @@ pub const TRANSPORT_FILES: &[(&str, &[u8])] = include!(concat!(env!("OUT_DIR"), 
 
 const HOST: &str = "backstage.localhost";
 const MODULES: &str = "modules/";
-const MODULE_EXTENSIONS: [&str; 3] = ["js", "mjs", "json"];
+/// The source of the handlers' frame. A browser that loads it early must find nothing to replace the frame with.
+const NOTHING: &str = "nothing";
 const POLICY: &str = "default-src 'self' 'unsafe-eval' 'unsafe-inline' blob: data:";
 
 pub struct Backstage {
     /// `/<secret>/`. Other local users can reach the port, and the app can name the host.
     prefix: String,
+    /// The files that the current case's handlers import.
+    pub modules: Mutex<HashSet<PathBuf>>,
 }
 
 impl Backstage {
@@ -29,7 +34,7 @@ impl Backstage {
         let secret: [u8; 18] = ring::rand::generate(&ring::rand::SystemRandom::new())
             .map_err(|_| anyhow!("the system has no randomness"))?
             .expose();
-        Ok(Self { prefix: format!("/{}/", BASE64_URL_SAFE.encode(secret)) })
+        Ok(Self { prefix: format!("/{}/", BASE64_URL_SAFE.encode(secret)), modules: Mutex::default() })
     }
 
     pub fn page_url(&self) -> String {
@@ -54,8 +59,10 @@ impl Backstage {
             let unlimited = upgrade.map(|upgrade| upgrade.max_message_size(usize::MAX).max_frame_size(usize::MAX));
             return unlimited.map(|upgrade| upgrade.on_upgrade(|socket| link.carry(socket))).into_response();
         }
-        let is_module =
-            |path: &PathBuf| path.extension().is_some_and(|ext| MODULE_EXTENSIONS.iter().any(|known| ext == *known));
+        if name == NOTHING {
+            return StatusCode::NO_CONTENT.into_response();
+        }
+        let is_module = |path: &PathBuf| self.modules.lock().contains(path);
         let content = match module_path(parts.uri.path()).filter(is_module) {
             Some(path) => tokio::fs::read(path).await.ok(),
             None => transport_file(&name).map(<[u8]>::to_vec),

@@ -101,7 +101,9 @@ impl Server {
         journal: Arc<Journal>,
     ) -> Arc<Traffic> {
         let (project, overlay) = sessions;
-        let modules = [Some(project), overlay].into_iter().flatten().filter_map(|session| session.handlers.as_deref());
+        let both = [Some(project), overlay].into_iter().flatten();
+        *self.shared.backstage.modules.lock() = both.clone().flat_map(|session| session.modules.clone()).collect();
+        let modules = both.filter_map(|session| session.handlers.as_deref());
         let start = Input::Start {
             project: serde_json::json!(project.spec),
             overlay: overlay.map(|overlay| serde_json::json!(overlay.spec)),

@@ -1,11 +1,12 @@
 //! `backlot demo`.
 
 use std::collections::BTreeSet;
+use std::process::Command;
 
 use serde_json::json;
 
 use super::outside::{Visitor, file_host};
-use crate::support::Project;
+use crate::support::{Project, Run};
 
 /// Built for the root of a site, with a router that knows no other path.
 const APP: &str = r#"
@@ -109,6 +110,11 @@ fn a_demo_holds_only_dist_and_the_session_and_spares_other_files() {
         modules.extend(module.map(|name| name.to_str().unwrap().to_owned()));
     }
     assert_eq!(Vec::from_iter(modules), ["backend/session.js", "lib/seed.js"]);
+
+    let brotli = "fs.readdirSync('.').filter((name) => /[.](js|wasm)$/.test(name)).concat('../backlot-worker.js')
+        .reduce((sum, name) => sum + zlib.brotliCompressSync(fs.readFileSync(name)).length, 0)";
+    let measured = Run::of(Command::new("node").args(["-p", brotli]).current_dir(project.path("site/backlot")));
+    assert!(measured.output.trim().parse::<u32>().unwrap() < 200_000, "{}", measured.output);
 
     project.write("site/index.html", "edited");
     project.backlot(&["demo", "site"]).assert(2, &["index.html is in the way"]);

@@ -22,13 +22,15 @@ export const next = () => ++count;
 export const broken = (value) => value.missing.deeper;
 -- session.js --
 import { broken, next } from "./lib/count.js";
-export default ({ route, state, after }) => {
+export default ({ route, socket, state, after }) => {
   route("/api/fresh", () => Response.json([next(), globalThis.mark ?? null, (globalThis.mark = 1)]));
   route("/api/maybe", (request) => (request.url.endsWith("?yes") ? Response.json("handler") : undefined));
   route("/api/broken", () => broken({}));
   route("/api/outside", () => fetch("https://example.test/").catch(() => new Response()));
   route("/api/plain", () => ({ ok: true }));
   route("/api/later", () => (setTimeout(() => broken({}), 500), Response.json(1)));
+  route("/api/body", async (request) => Response.json(await request.json()));
+  socket("/ws", (peer) => void (peer.onmessage = (data) => void Promise.resolve().then(() => peer.send(data))));
   route("/api/time", async () => {
     const began = Date.now();
     await new Promise((resolve) => setTimeout(resolve, 1000));
@@ -75,6 +77,16 @@ steps: [{open: /}, {eval: "get('/api/later')"}] # fails: reading 'deeper'
 steps: [{open: /}, {eval: "fetch('/api/outside')"}] # fails: handlers reach no real host
 -- scenarios/no-response.yaml --
 steps: [{open: /}, {eval: "get('/api/plain')"}] # fails: must return a Response
+-- scenarios/bad-body.yaml --
+steps: [{open: /}, {eval: "get('/api/body')"}] # fails: JSON
+-- scenarios/burst.yaml --
+steps:
+  - open: /
+  - eval: |
+      window.got = [];
+      const socket = Object.assign(new WebSocket("/ws"), { onmessage: ({ data }) => got.push(data) });
+      socket.onopen = () => Array.from({ length: 2000 }, (_, n) => socket.send(n));
+  - expect: {js: "got.length == 2000 && got.every((data, n) => data == n)", in: 0s}
 -- scenarios/syntax.yaml --
 session: {handlers: ../bad.js}
 steps: [{open: /}] # fails: SyntaxError
@@ -86,8 +98,12 @@ steps: [{open: /}] # fails: SyntaxError
         let error = &report["cases"].as_array().unwrap().iter().find(|case| case["id"] == id).unwrap()["error"];
         format!("{}:{}", error["file"].as_str().unwrap(), error["line"])
     };
-    assert_eq!(
-        ["throws@desktop", "outside@desktop", "syntax@desktop"].map(place),
-        ["lib/count.js:3", "session.js:6", "bad.js:2"]
-    );
+    let places =
+        ["throws", "outside", "no-response", "bad-body", "syntax"].map(|name| place(&format!("{name}@desktop")));
+    assert_eq!(places, ["lib/count.js:3", "session.js:6", "session.js:7", "session.js:9", "bad.js:2"]);
+
+    project.add("-- bad.js --\nawait import(['./lib', 'unlisted.js'].join('/'));\n-- lib/unlisted.js --");
+    project.backlot(&["run", "syntax"]).assert(1, &["Failed to fetch dynamically imported module"]);
+    project.add("-- bad.js --\nimport './lib/count';");
+    project.backlot(&["check"]).assert(2, &["the handlers import lib/count, and there is no such file"]);
 }

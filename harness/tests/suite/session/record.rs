@@ -60,7 +60,10 @@ async fn a_proxied_backend_replays_once_it_is_stopped() {
 fn a_chromium_archive_gives_the_stored_recording_which_plays_in_time() {
     let project = project(&format!("\u{feff}{}", include_str!("samples/chromium.har")));
     let run = record(&project, &["--replace", "Acme=Example"]);
-    run.assert(0, &["4 routes", "`api_key`", "`password`", "your login", "your home folder", "your rule 1"]);
+    run.assert(
+        0,
+        &["4 routes", "left out 1 request", "`api_key`", "`password`", "your login", "your home folder", "your rule 1"],
+    );
     assert!(!run.output.contains("hunter22"));
     assert_eq!(project.read("fixtures/session.yaml"), STORED);
     project.add(
