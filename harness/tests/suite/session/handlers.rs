@@ -78,7 +78,7 @@ steps: [{open: /}, {eval: "fetch('/api/outside')"}] # fails: handlers reach no r
 -- scenarios/no-response.yaml --
 steps: [{open: /}, {eval: "get('/api/plain')"}] # fails: must return a Response
 -- scenarios/bad-body.yaml --
-steps: [{open: /}, {eval: "get('/api/body')"}] # fails: JSON
+steps: [{open: /}, {eval: "get('/api/body')"}] # fails: SyntaxError
 -- scenarios/burst.yaml --
 steps:
   - open: /
