@@ -8,6 +8,7 @@ use super::aim::Purpose;
 use crate::browser::cdp::Pending;
 use crate::runner::play::{Halt, Play};
 use crate::runner::settle::Settle;
+use crate::scenario::Action;
 use crate::scenario::input::{Compose, Fill, Paste, Press, Type};
 use crate::scenario::keys::{Chord, Key, META, SHIFT};
 use crate::scenario::locator::Locator;
@@ -61,8 +62,13 @@ impl Play<'_> {
         if let Some(span) = press.span {
             return self.hold_keys(keys, span.0).await;
         }
+        let mut composition = self.open_composition().filter(|_| keys.len() == 1 && keys[0].key == "Enter");
         for pressed in 0..press.times.unwrap_or(1) {
             self.advance((pressed > 0).into()).await?;
+            if let Some(text) = composition.take() {
+                self.commit_with_enter(&text).await?;
+                continue;
+            }
             let events = self.chord(keys);
             self.strike(keys, events).await?;
         }
@@ -129,6 +135,28 @@ impl Play<'_> {
             Some(text) => self.strike(&[], vec![self.send("Input.insertText", json!({"text": text}))]).await,
             None => Ok(()),
         }
+    }
+
+    /// The text that a `compose` step left uncommitted, if only checks and waits have come since.
+    fn open_composition(&self) -> Option<String> {
+        let mut earlier = self.case.steps[..self.records.len() - 1].iter().rev().map(|step| &step.action);
+        match earlier.find(|action| !matches!(action, Action::Expect(_) | Action::Advance(_)))? {
+            Action::Compose(compose) if compose.commit == Some(false) => {
+                compose.with.last().filter(|text| !text.is_empty()).cloned()
+            }
+            _ => None,
+        }
+    }
+
+    /// An input method keeps this Enter to itself: the page sees the key, but it types no line and submits no form.
+    async fn commit_with_enter(&mut self, text: &str) -> Result<(), Halt> {
+        let enter = |kind, code| json!({"type": kind, "key": "Enter", "code": "Enter", "windowsVirtualKeyCode": code});
+        let events = vec![
+            self.send("Input.dispatchKeyEvent", enter("rawKeyDown", 229)),
+            self.send("Input.insertText", json!({"text": text})),
+            self.send("Input.dispatchKeyEvent", enter("keyUp", 13)),
+        ];
+        self.strike(&[], events).await
     }
 
     pub async fn paste(&mut self, paste: &Paste) -> Result<(), Halt> {
