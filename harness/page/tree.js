@@ -84,11 +84,13 @@ function isVisible(element) {
   }
   // A control drawn by its neighbour is itself transparent, and still takes the click.
   const mayBeClear = element.matches("input, select, textarea");
-  if (!element.checkVisibility({ visibilityProperty: true, opacityProperty: !mayBeClear })) {
+  if (!element.checkVisibility({ visibilityProperty: true })) {
     return getComputedStyle(element).display === "contents" && Array.from(flatChildren(element)).some(showsItself);
   }
-  const parent = mayBeClear ? boxedAncestor(flatParent(element)) : null;
-  if (parent && !parent.checkVisibility({ opacityProperty: true })) return false;
+  for (let at = mayBeClear ? flatParent(element) : element; at; at = flatParent(at)) {
+    const style = getComputedStyle(at);
+    if (isClear(style.opacity) && style.display !== "contents") return false;
+  }
   const { width, height } = element.getBoundingClientRect();
   const frame = element.ownerDocument === document ? null : element.ownerDocument.defaultView?.frameElement;
   return width > 0 && height > 0 && (!frame || isVisible(frame));
@@ -98,6 +100,14 @@ function isVisible(element) {
 function boxedAncestor(element) {
   while (element && getComputedStyle(element).display === "contents") element = flatParent(element);
   return element;
+}
+
+/**
+ * Too faint to change a pixel. Motion, for one, hides things at 0.001.
+ * @param {string} opacity
+ */
+function isClear(opacity) {
+  return Number.parseFloat(opacity) < 0.5 / 255;
 }
 
 /** @param {Node} node */
@@ -126,7 +136,7 @@ function markedText(node) {
     if (child.nodeType === Node.TEXT_NODE) text += child.nodeValue;
     if (!isElement(child) || NEVER_DRAWN.has(child.localName)) continue;
     const { display, visibility, opacity } = getComputedStyle(child);
-    if (display === "none" || visibility !== "visible" || opacity === "0") continue;
+    if (display === "none" || visibility !== "visible" || isClear(opacity)) continue;
     const edge = display === "inline" || display === "contents" ? "" : BLOCK_EDGE;
     text += child.localName === "br" ? " " : edge + markedText(child) + edge;
   }

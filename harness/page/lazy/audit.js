@@ -23,7 +23,7 @@ function survey(root) {
   const visit = (element) => {
     if (NEVER_DRAWN.has(element.localName)) return;
     const style = getComputedStyle(element);
-    if (style.display === "none" || style.opacity === "0") return;
+    if (style.display === "none" || isClear(style.opacity)) return;
     if (/hidden|clip/.test(style.overflow)) found.clippers.push(element);
     if (style.position === "absolute" || style.position === "relative" || style.transform !== "none" || style.margin.includes("-")) {
       found.floating.push(element);
@@ -110,7 +110,7 @@ function isLayer(cover) {
 function isBackdrop(element) {
   const { position, backgroundColor, backdropFilter, opacity } = getComputedStyle(element);
   const { width, height } = element.getBoundingClientRect();
-  const isSeen = opacity !== "0" && (backgroundColor !== "rgba(0, 0, 0, 0)" || backdropFilter !== "none");
+  const isSeen = !isClear(opacity) && (backgroundColor !== "rgba(0, 0, 0, 0)" || backdropFilter !== "none");
   return isSeen && /fixed|absolute/.test(position) && width * height >= 0.8 * innerWidth * innerHeight;
 }
 

@@ -6,7 +6,7 @@ const MAX_CANDIDATES = 2000;
 function whyHidden(element) {
   for (let at = /** @type {Element | null} */ (element); at; at = flatParent(at)) {
     const { display, opacity } = getComputedStyle(at);
-    const cause = display === "none" ? "display: none" : opacity === "0" ? "opacity: 0" : "";
+    const cause = display === "none" ? "display: none" : isClear(opacity) ? `opacity: ${opacity}` : "";
     if (cause) return at === element ? `has ${cause}` : `is inside ${describe(at)}, which has ${cause}`;
   }
   const { visibility } = getComputedStyle(element);

@@ -23,7 +23,7 @@ function shownTextNodes(element) {
   return Array.from(flatChildren(element)).flatMap((child) => {
     if (!isElement(child)) return child.nodeType === Node.TEXT_NODE ? [child] : [];
     const { display, visibility, opacity } = getComputedStyle(child);
-    const isHidden = display === "none" || visibility !== "visible" || opacity === "0";
+    const isHidden = display === "none" || visibility !== "visible" || isClear(opacity);
     return isHidden || NEVER_DRAWN.has(child.localName) || isForReadersOnly(child) ? [] : shownTextNodes(child);
   });
 }

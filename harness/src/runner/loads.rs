@@ -181,13 +181,13 @@ impl Loads {
 
     pub fn realm_started(&mut self, id: &str) {
         self.fulfil(|what| matches!(what, Expected::Realm { target } if target == id));
+        // A worker's own script is requested under the worker's id. One that blocks at once never reports its end.
+        self.open.remove(id);
     }
 
     pub fn target_ended(&mut self, session: &str, id: &str) {
         self.realm_started(id);
         self.navigation_moved_on(id);
-        // A worker's own script is requested under the worker's id.
-        self.open.remove(id);
         self.abandon(|load| load.session == session);
     }
 
