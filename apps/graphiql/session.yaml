@@ -1,0 +1,3 @@
+state:
+  books: [{title: Middlemarch, year: 1871}]
+handlers: session.js

@@ -1,0 +1,2 @@
+routes:
+  GET /api/team: {json: {name: From the session}}

@@ -1,0 +1,6 @@
+steps:
+  - flow: _install
+  - offline
+  - reload
+  - click: {text: Refresh}
+  - expect: {text: Sunny}

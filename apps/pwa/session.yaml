@@ -1,0 +1,2 @@
+routes:
+  GET /api/forecast: {json: {sky: Sunny}}

@@ -1,0 +1,3 @@
+routes:
+  GET /api/stock:
+    sequence: [{json: 3}, {json: 2}, {json: 1}]

@@ -1,0 +1,11 @@
+steps:
+  - open: /
+  - click: {role: button, name: Authorize}
+  - fill: {role: textbox, within: {css: .modal-ux}, with: open-sesame}
+  - click: {role: button, name: Apply credentials}
+  - click: {role: button, name: Close, within: {css: .auth-btn-wrapper}}
+  - click: {text: Add a pet}
+  - click: {role: button, name: Try it out}
+  - click: {role: button, name: Execute}
+  - expect: {request: "POST https://pets.example.test/pets", json: {name: Tom}, headers: {x-api-key: open-sesame}}
+  - expect: {css: .live-responses-table, has_text: '"id": 2'}

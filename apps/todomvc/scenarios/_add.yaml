@@ -1,0 +1,5 @@
+params: [title]
+steps:
+  - fill: {placeholder: "What needs to be done?", with: "${title}"}
+  - press: Enter
+  - expect: {text: "${title}"}

@@ -1,0 +1,3 @@
+routes:
+  # The AngularJS app asks whether there is a server, and otherwise uses localStorage.
+  GET /api: {status: 404}

@@ -1,0 +1,11 @@
+steps:
+  - open: /
+  - click: {role: button, name: Greet}
+  - expect: {text: Asking, in: 0s}
+  - expect: {text: Good morning}
+  - advance: 2900ms
+  - expect: {text: Good morning, in: 0s}
+  - expect: {text: Good morning, visible: false, in: 100ms}
+  - offline
+  - click: {role: button, name: Greet}
+  - expect: {text: No answer}

@@ -1,0 +1,2 @@
+routes:
+  GET /api/greeting: {after: 1s, text: Good morning}
