@@ -91,3 +91,27 @@ api.elementsAround = (boxes) => {
     return bySize.length ? describeWithText(bySize[0].element) : null;
   });
 };
+
+/** @type {{element: Element, from: number[], to: number[]}[]} */
+let scrollJumps = [];
+
+api.noteScrolling = () => {
+  const elements = rootsUnder(document).flatMap((root) => Array.from(root.querySelectorAll("*")));
+  scrollJumps = elements.map((element) => ({ element, from: [element.scrollLeft, element.scrollTop], to: [] }));
+};
+
+/** The farthest that anything has scrolled since `noteScrolling`. */
+api.measureScrolling = () => {
+  for (const jump of scrollJumps) jump.to = [jump.element.scrollLeft, jump.element.scrollTop];
+  const length = (/** @type {typeof scrollJumps[0]} */ { from, to }) => Math.hypot(to[0] - from[0], to[1] - from[1]);
+  scrollJumps = scrollJumps.filter(length);
+  return Math.max(0, ...scrollJumps.map(length));
+};
+
+/** @param {number} share of the way that was measured */
+api.replayScrolling = (share) => {
+  for (const { element, from, to } of scrollJumps) {
+    const [left, top] = from.map((start, axis) => start + (to[axis] - start) * share);
+    element.scrollTo({ left, top, behavior: "instant" });
+  }
+};

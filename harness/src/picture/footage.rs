@@ -90,3 +90,8 @@ impl Footage {
         Ok(Shot { png, screen: screen.clone(), highlights: Vec::new() })
     }
 }
+
+/// How far a move has come at this share of its time. It starts and ends gently.
+pub fn ease(t: f64) -> f64 {
+    t * t * t * (10.0 + t * (6.0 * t - 15.0))
+}

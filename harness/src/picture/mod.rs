@@ -16,7 +16,7 @@ pub use compare::{Difference, compare};
 pub use decode::{decode, shows, size_of_png};
 pub use diff::{diff, is_diff};
 pub use encode::{Encoding, encode, masked};
-pub use footage::{Cue, Footage};
+pub use footage::{Cue, Footage, ease};
 pub use regions::Region;
 use resvg::tiny_skia::Pixmap;
 pub use shot::{Screen, Shot};

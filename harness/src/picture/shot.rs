@@ -16,6 +16,7 @@ pub struct Screen {
     /// Captured pixels in one CSS pixel.
     pub scale: f32,
     pub touch: bool,
+    pub android: bool,
     /// The safe-area insets: top, right, bottom, left.
     pub insets: [f32; 4],
     /// The height of the on-screen keyboard; 0 when hidden.

@@ -86,6 +86,11 @@ impl Film {
         self.fps.unwrap_or(30)
     }
 
+    /// In milliseconds.
+    pub fn typing(&self) -> u64 {
+        self.typing.map_or(70, |pace| pace.0)
+    }
+
     pub fn all_outputs(&self) -> Vec<Output> {
         let main = self.path.iter().map(|path| Output { path: path.clone(), ..Output::default() });
         main.chain(self.outputs.iter().map(|output| output.0.clone())).collect()

@@ -24,6 +24,7 @@ pub fn phone(page: &Pixmap, area: Rounded, device: &Screen) -> Frame {
     let (above, below) = match () {
         () if top + left > 0.0 || (landscape && !tablet) => (0.0, 0.0),
         () if tablet => (26.0, 18.0),
+        () if device.android => (36.0, 20.0),
         () => (50.0, 24.0),
     };
     let (status, home) = (top + above, bottom + below);

@@ -87,9 +87,9 @@ impl Ffmpeg {
                 format!("-vf {scale},format=bgra -c:v libwebp -lossless 1 -loop 0 -f webp")
             }
             // `libwebp_anim` skips pixels that changed only a little, which leaves trails behind a moving camera.
-            // This skips only blocks that did not change at all.
+            // This skips only blocks that did not change at all. Edges on the codec's 8 px grid would show as seams.
             Video::WebP => format!(
-                "-vf {scale},format=yuv420p -c:v libwebp -cr_threshold 1 -cr_size 16 -quality {quality} -loop 0 -f webp"
+                "-vf {scale},format=yuv420p -c:v libwebp -cr_threshold 1 -cr_size 66 -quality {quality} -loop 0 -f webp"
             ),
             Video::Gif => {
                 command.arg("-i").arg(palette);

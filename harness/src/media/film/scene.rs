@@ -1,7 +1,7 @@
 //! Works out from the cues where the pointer and the camera are in each frame.
 
 use crate::outcome::{Point, Rect};
-use crate::picture::{Cue, Footage};
+use crate::picture::{Cue, Footage, ease};
 
 const RIPPLE_SECONDS: f64 = 0.45;
 const FADE_SECONDS: f64 = 0.2;
@@ -34,8 +34,7 @@ impl<T: Copy> Tween<T> {
     }
 
     fn progress(&self, frame: usize) -> f64 {
-        let t = ((frame - self.start + 1) as f64 / self.frames.max(1) as f64).min(1.0);
-        t * t * t * (10.0 + t * (6.0 * t - 15.0))
+        ease(((frame - self.start + 1) as f64 / self.frames.max(1) as f64).min(1.0))
     }
 }
 

@@ -4,7 +4,7 @@
 use backlot_transport::spec::Duration;
 use backlot_transport::wire::Millis;
 use parking_lot::Mutex;
-use serde_json::{Value, json};
+use serde_json::Value;
 
 use super::purpose::{Capture, Kinds, Purpose};
 use super::shutter::Caret;
@@ -16,15 +16,15 @@ use crate::scenario::capture::Area;
 use crate::scenario::film::{Camera, Film};
 
 const LONGEST_FILM: Millis = 600_000;
-/// The time to see what an action did, or is about to do.
-const BEAT: Millis = 220;
 const LAST_LOOK: Millis = 1000;
 
 pub struct Filming {
-    film: Film,
+    pub(super) film: Film,
     footage: Footage,
     started: Millis,
-    pointer: Option<Point>,
+    pub(super) pointer: Option<Point>,
+    /// Makes typing uneven, in the same way every time.
+    pub(super) rhythm: fastrand::Rng,
     /// Input sent since the last frame, with its cue if it has one. It is sent through a shared reference.
     input: Mutex<Vec<Option<Cue>>>,
     /// All that could have changed the picture, as of the last capture.
@@ -36,7 +36,7 @@ impl Filming {
         self.started + frame as u64 * 1000 / u64::from(self.film.fps())
     }
 
-    fn frames_in(&self, span: Millis) -> usize {
+    pub(super) fn frames_in(&self, span: Millis) -> usize {
         (span * u64::from(self.film.fps()) / 1000) as usize
     }
 
@@ -63,12 +63,12 @@ impl Filming {
         });
     }
 
-    fn cue(&mut self, cue: Cue) {
+    pub(super) fn cue(&mut self, cue: Cue) {
         self.log_input();
         self.footage.cue(cue);
     }
 
-    fn log_input(&mut self) {
+    pub(super) fn log_input(&mut self) {
         for cue in self.input.get_mut().drain(..) {
             self.motion = None;
             let Some(cue) = cue else { continue };
@@ -86,8 +86,15 @@ impl Play<'_> {
         if let Purpose::Media { kinds: Kinds { films: true, .. }, .. } = self.stage.options.purpose {
             self.refuse_secrets_in(&film.address)?;
             let (film, footage, started) = (film.clone(), Footage::new().map_err(unfilmable)?, self.journal.now());
-            self.filming =
-                Some(Filming { film, footage, started, pointer: None, input: Mutex::default(), motion: None });
+            self.filming = Some(Filming {
+                film,
+                footage,
+                started,
+                pointer: None,
+                rhythm: fastrand::Rng::with_seed(0),
+                input: Mutex::default(),
+                motion: None,
+            });
         }
         Ok(())
     }
@@ -148,7 +155,7 @@ impl Play<'_> {
         Ok(())
     }
 
-    fn cue(&mut self, cue: Cue) {
+    pub(super) fn cue(&mut self, cue: Cue) {
         if let Some(filming) = &mut self.filming {
             filming.cue(cue);
         }
@@ -164,50 +171,6 @@ impl Play<'_> {
         }
         self.cue(Cue::Camera { on, frames });
         self.advance(span).await
-    }
-
-    /// Moves the drawn pointer to a target at a hand's pace. The page may have changed by then.
-    pub async fn approach(&mut self, to: Point) -> Result<(), Halt> {
-        let Some(filming) = &mut self.filming else { return Ok(()) };
-        filming.log_input();
-        let distance = filming.pointer.replace(to).map_or(500.0, |from| (to.x - from.x).hypot(to.y - from.y));
-        let span = (200.0 + 20.0 * distance.sqrt()) as Millis;
-        let frames = filming.frames_in(span);
-        filming.cue(Cue::Glide { to, frames });
-        self.advance(span).await?;
-        if !self.case.device.touch {
-            self.observer.scene().touched.pointer = true;
-            self.deliver([self.send("Input.dispatchMouseEvent", json!({"type": "mouseMoved", "x": to.x, "y": to.y}))])
-                .await?;
-            self.settle_after_action().await?;
-        }
-        self.advance(BEAT / 2).await
-    }
-
-    /// A moment's wait before a step that has no pointer move to give it one.
-    pub async fn beat(&mut self) -> Result<(), Halt> {
-        self.pause(2 * BEAT).await
-    }
-
-    /// Types into the focused field at a human pace. False if no film asks for that.
-    pub async fn type_for_film(&mut self, text: &str) -> Result<bool, Halt> {
-        self.cue(Cue::Press);
-        self.cue(Cue::Release);
-        let pace = self.filming.as_ref().map_or(0, |filming| filming.film.typing.map_or(70, |pace| pace.0));
-        if pace == 0 || text.is_empty() {
-            return Ok(false);
-        }
-        self.settle_after_action().await?;
-        self.advance(BEAT).await?;
-        self.cue(Cue::Typing);
-        let mut rhythm = fastrand::Rng::with_seed(text.len() as u64);
-        for character in text.chars() {
-            self.deliver([self.send("Input.insertText", json!({"text": character}))]).await?;
-            self.settle_after_action().await?;
-            let rest = if character.is_alphanumeric() { 0 } else { pace / 2 };
-            self.advance(rhythm.u64(pace * 6 / 10..=pace * 13 / 10) + rest).await?;
-        }
-        Ok(true)
     }
 }
 

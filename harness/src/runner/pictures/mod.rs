@@ -1,6 +1,7 @@
 //! The steps that take pictures: `screenshot`, `still` and those of a film.
 
 mod filming;
+mod pacing;
 mod purpose;
 mod screenshot;
 mod secrets;

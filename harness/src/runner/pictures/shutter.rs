@@ -150,6 +150,9 @@ impl Play<'_> {
             None if full_page => whole_pixels_within(page, page),
             None => view,
         };
+        if clip.width <= 0.0 || clip.height <= 0.0 {
+            return Err(Halt::step("the element lies outside the page"));
+        }
         Ok(Framing { clip, scroll, zoom, is_viewport: element.is_none() && !full_page })
     }
 

@@ -39,12 +39,21 @@ impl Play<'_> {
         let (title, time) =
             serde_json::from_value(self.call_page("titleAndTime", &Value::Null).await?).unwrap_or_default();
         let device = self.device();
+        let android = device.user_agent.as_ref().is_some_and(|agent| agent.contains("Android"));
         let area = device.safe_area;
         let insets = [area.top, area.right, area.bottom, area.left].map(|inset| inset as f32);
         let keyboard = self.stand.keyboard.map_or(0.0, |keyboard| keyboard.height as f32);
         let keyboard_resizes = self.stand.keyboard.is_some_and(|it| it.resizes == crate::device::Resizes::Layout);
-        let screen =
-            Screen { scale: scale as f32, touch: device.touch, insets, title, time, keyboard, keyboard_resizes };
+        let screen = Screen {
+            scale: scale as f32,
+            touch: device.touch,
+            android,
+            insets,
+            title,
+            time,
+            keyboard,
+            keyboard_resizes,
+        };
         Ok(Shot { png, screen, highlights: Vec::new() })
     }
 

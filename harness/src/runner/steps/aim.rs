@@ -120,7 +120,9 @@ impl Play<'_> {
                 }
                 Aim::Blocked(cause) => match alignments.next() {
                     Some(alignment) => {
+                        self.before_scroll().await?;
                         self.call_aimed("reveal", &json!(alignment)).await?;
+                        self.ease_scroll().await?;
                         continue;
                     }
                     None => Some(cause),

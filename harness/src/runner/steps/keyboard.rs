@@ -17,8 +17,6 @@ use crate::scenario::locator::Locator;
 const SCROLLING_KEYS: [&str; 8] = ["PageUp", "PageDown", "Home", "End", "ArrowUp", "ArrowDown", " ", "Tab"];
 const REPEAT_AFTER: Millis = 500;
 const REPEAT_EVERY: Millis = 33;
-/// Page time between keys on a film.
-const FILMED_DELAY: Millis = 70;
 /// On macOS these are the menu's to carry out, and the protocol has no menu.
 const MENU_COMMANDS: [(&str, &str); 5] =
     [("a", "selectAll"), ("c", "copy"), ("v", "paste"), ("x", "cut"), ("z", "undo")];
@@ -106,8 +104,8 @@ impl Play<'_> {
 
     pub async fn type_keys(&mut self, typing: &Type) -> Result<(), Halt> {
         self.focus(&typing.locator(), typing.wait).await?;
-        let delay = typing.delay.map_or(if self.filming.is_some() { FILMED_DELAY } else { 1 }, |delay| delay.0);
         for (at, character) in typing.with.char_indices() {
+            let delay = typing.delay.map(|delay| delay.0).or_else(|| self.filmed_key_time(character)).unwrap_or(1);
             self.advance(if at == 0 { 0 } else { delay }).await?;
             // Each key is an action, with frames of its own to run.
             self.actions += 1;

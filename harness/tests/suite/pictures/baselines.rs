@@ -150,3 +150,24 @@ steps: [{open: /}, {screenshot: early}, {eval: "console.error('late')"}]
     project.edit("scenarios/names.yaml", "A-b", "a/b");
     project.backlot(&["check"]).assert(2, &["names.yaml:2", "the same name"]);
 }
+
+#[test]
+fn a_baseline_of_the_first_format_is_still_understood() {
+    let project = Project::new("-- dist/index.html --\n<body style='background:blue'>");
+    project.write("scenarios/page.yaml", "devices: 20x10\nsteps: [{open: /}, {screenshot: blue}]");
+    project.write("baselines/page/blue@20x10.png", include_bytes!("../../samples/baseline-1.png"));
+    project.backlot(&["run"]).assert(0, &[]);
+    project.write("scenarios/page.yaml", "steps: [{open: /}]");
+    project.backlot(&["accept", "--prune"]).assert(0, &["removed baselines/page/blue@20x10.png"]);
+}
+
+#[test]
+fn accept_replaces_nothing_unless_it_can_write_everything() {
+    let project = accepted();
+    let kept = project.bytes(BASELINE);
+    project.edit("dist/index.html", ">7<", ">1<");
+    project.write("scenarios/second.yaml", "devices: 20x10\nsteps: [{open: /}, {screenshot: a}]");
+    project.write("baselines/second", "a file where a folder must go");
+    project.backlot(&["accept"]).assert(3, &["baselines/second"]);
+    assert_eq!((project.bytes(BASELINE), project.names("baselines/page").len()), (kept, 1));
+}

@@ -19,6 +19,8 @@ const APP: &str = r#"
 <script>lengths = []</script>
 "#;
 
+const KEYBOARD: [u8; 4] = [0xd4, 0xd7, 0xdd, 255];
+
 fn frames(project: &Project, film: &str, (width, height): (u32, u32)) -> Vec<RgbaImage> {
     let mut ffmpeg = Command::new("ffmpeg");
     ffmpeg
@@ -130,9 +132,40 @@ steps: [{open: /}, {film: {path: quiet.png, fps: 60}}, {pause: 5s}]
     assert!(has_cursor_at_start("quiet.png"));
 }
 
+#[test]
+fn a_phone_is_filmed_through_a_scroll_the_keyboard_and_a_turn() {
+    let project = Project::new(
+        r##"
+-- dist/index.html --
+<!doctype html><meta name="viewport" content="width=device-width"><div style="height:2000px"></div><button>Far</button>
+<script>stops = new Set(); addEventListener("scroll", () => stops.add(scrollY))</script>
+-- scenarios/phone.yaml --
+devices: phone-notch
+steps:
+  - film: {frame: device, fps: 10, scale: 1, outputs: [{path: keys.png, at: keys}, {path: turned.png, at: turned}]}
+  - open: /
+  - click: {text: Far}
+  - expect: {js: "stops.size > 5"}
+  - keyboard: show
+  - mark: keys
+  - pause: 100ms
+  - keyboard: hide
+  - rotate: landscape
+  - mark: turned
+"##,
+    );
+    project.backlot(&["media"]).assert(0, &[]);
+    let (keys, turned) = (project.picture("keys.png"), project.picture("turned.png"));
+    assert!(count(&keys, KEYBOARD) > 20_000 && count(&turned, KEYBOARD) < 2000);
+    assert_eq!(keys.dimensions(), turned.dimensions());
+    assert!(
+        turned[(turned.width() / 2, turned.height() / 2)].0 == WHITE && turned[(turned.width() / 2, 200)].0 != WHITE
+    );
+}
+
 #[cfg(unix)]
 #[test]
-fn a_missing_or_failing_ffmpeg_is_an_error_and_the_old_film_stays() {
+fn the_old_film_stays_when_ffmpeg_is_missing_or_fails_or_backlot_is_killed() {
     use std::os::unix::fs::PermissionsExt;
 
     let project = Project::new(APP);
@@ -147,6 +180,9 @@ fn a_missing_or_failing_ffmpeg_is_an_error_and_the_old_film_stays() {
         fs::set_permissions(project.path("broken"), fs::Permissions::from_mode(0o755)).unwrap();
         media("broken", &["media"]).assert(3, &["cannot encode a.mp4", message]);
     }
+    project.write("broken", "#!/bin/sh\nkill -s KILL $PPID\n");
+    let mut killed = project.command(&["media"]);
+    assert_eq!(Run::of(killed.env("FFMPEG_PATH", project.path("broken")).env("TMPDIR", project.path(""))).code, None);
     assert!(project.read("a.mp4") == "old" && !project.path("a.png").exists());
     media("none", &["media", "--stills"]).assert(0, &["wrote a.png"]);
 }

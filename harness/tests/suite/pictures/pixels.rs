@@ -133,3 +133,30 @@ steps: [{open: /drift.html}, {screenshot: drift}]
     assert!(project.picture("baselines/late/text@300x100.png") == prompt);
     assert!(project.picture("baselines/late/early@300x100.png") != prompt);
 }
+
+#[test]
+fn a_picture_that_cannot_be_taken_says_why() {
+    let project = Project::new(
+        r##"
+-- dist/index.html --
+<!doctype html><p>One</p><p>Two</p><div style="height:5000000px"></div><b style="position:absolute;left:-99px">Off</b>
+-- scenarios/huge.yaml --
+steps:
+  - open: /
+  - screenshot: {name: all, full_page: true} # fails: is too large: the limits are
+-- scenarios/several.yaml --
+steps:
+  - open: /
+  - screenshot: {name: one, of: {css: p}} # fails: 2 elements match
+-- scenarios/outside.yaml --
+steps:
+  - open: /
+  - screenshot: {name: one, of: {css: b}} # fails: lies outside the page
+-- scenarios/absent.yaml --
+steps:
+  - open: /
+  - still: {path: a.png, highlight: {text: Three}} # fails: nothing visible matches
+"##,
+    );
+    project.assert_verdicts(&[]);
+}
