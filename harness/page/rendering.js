@@ -17,7 +17,6 @@ const rendering = {
   /** All that observers can see, as of the last real frame. */
   layout: "",
   frameIsOwed: false,
-  hasDrawn: false,
 };
 
 /** The runner has stopped the document's timeline, so these move only when they are moved. */
@@ -105,7 +104,6 @@ async function realFrame(paint) {
     native.requestAnimationFrame(() => resolve(native.clearTimeout(reminder)));
     ask();
   });
-  rendering.hasDrawn ||= paint;
 }
 
 function watchObservers() {
@@ -153,27 +151,46 @@ function watchScrolling() {
   }
 }
 
+/** The browser may swallow a touch, or its click, without a word. */
+const TAP_LIMIT_MS = 2000;
+/** `ended` is since the page last settled. */
+const tap = { ended: false, tell: () => {} };
+
 /** The click of a tap comes later than the protocol's answer to the touch. */
 function watchTaps() {
   /** @type {Event[]} */
   let touches = [];
-  let end = () => {};
+  /** @type {(() => void) | undefined} */
+  let endWork;
+  const end = () => {
+    if (!endWork) return;
+    endWork();
+    [endWork, tap.ended] = [undefined, true];
+    tap.tell();
+  };
   const onTouch = (/** @type {TouchEvent} */ event) => {
     if (!event.isTrusted) return;
     if (event.type === "touchstart" && event.touches.length === 1) touches = [];
-    touches.push(event);
+    if (touches.at(-1) !== event) touches.push(event);
+    // The end of a touch goes to its first target, even once that has left the document.
+    if (event.type === "touchstart") listen(event.composedPath()[0], "touchend", onTouch, { once: true, passive: true });
     if (event.type !== "touchend" || touches.length !== 2) return;
-    end();
-    const endThis = (end = beginWork("a tap", { limit: 1000 }));
+    endWork?.();
+    endWork = beginWork("a tap", { limit: TAP_LIMIT_MS });
     const [start] = touches;
-    void native.postTask(() => (start.defaultPrevented || event.defaultPrevented || clicked) && endThis());
+    void native.postTask(() => (start.defaultPrevented || event.defaultPrevented) && end());
   };
-  let clicked = false;
   listen(scope, "touchstart touchend", onTouch, { capture: true, passive: false });
   listen(scope, "pointercancel contextmenu", () => (touches = []));
-  listen(scope, "pointerdown", () => (clicked = false));
-  listen(scope, "mousedown mousemove click", (event) => event.isTrusted && ((clicked = true), end()));
+  listen(scope, "mousedown mousemove click", (event) => event.isTrusted && end());
 }
+
+api.tapEnds = () =>
+  new native.Promise((resolve) => {
+    tap.tell = () => resolve(undefined);
+    if (tap.ended) tap.tell();
+    else native.setTimeout(tap.tell, TAP_LIMIT_MS);
+  });
 
 function watchRendering() {
   wrap(Element.prototype, "attachShadow", (original, host, args) => {

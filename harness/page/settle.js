@@ -67,6 +67,7 @@ api.settle = async ({ now, action, draw, question }) => {
   // A sandboxed frame runs no tasks of ours.
   if (inDocument && window !== top && matchMedia("(scripting: none)").matches) return undefined;
   settling.calls++;
+  tap.ended = false;
   if (action !== null && action !== settling.action) Object.assign(settling, { action, framesLeft: FRAMES_PER_ACTION });
   rendering.frameIsOwed ||= draw;
   api.moveClock(now);

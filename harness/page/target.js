@@ -185,7 +185,7 @@ api.aim = ({ locator, purpose, at, fresh, patient }) => {
   const element = purpose === "edit" ? (/** @type {any} */ (matches[0].closest("label"))?.control ?? matches[0]) : matches[0];
   const sameAsBefore = !fresh && aiming.element === element;
   aiming.element = element;
-  const ready = (/** @type {Point | null} */ point) => ({ ready: { box: boxOf(element), point, drawn: rendering.hasDrawn } });
+  const ready = (/** @type {Point | null} */ point) => ({ ready: { box: boxOf(element), point } });
 
   if (purpose === "find") return ready(null);
   if (purpose === "edit" && !element.matches(`textarea, ${TYPED_INPUTS}`) && !element.isContentEditable) {

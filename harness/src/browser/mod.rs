@@ -4,6 +4,7 @@ pub mod cdp;
 pub mod display;
 mod flags;
 mod locate;
+mod pipe;
 mod profile;
 pub mod sandbox;
 
@@ -52,7 +53,7 @@ impl Browser {
         command.args(flags::flags(&launch, profile.path())).env("TMPDIR", profile.path());
         command.stdin(Stdio::null()).stdout(Stdio::null()).stderr(Stdio::piped());
         let (mut child, cdp) =
-            spawn(command, listener).with_context(|| format!("cannot start {}", launch.program.display()))?;
+            pipe::spawn(command, listener).with_context(|| format!("cannot start {}", launch.program.display()))?;
         let complaints = tokio::spawn(last_lines(child.stderr.take()));
         let mut process = Process(child);
         profile::sweep();
@@ -94,21 +95,6 @@ impl Drop for Process {
     fn drop(&mut self) {
         self.kill();
     }
-}
-
-#[cfg(unix)]
-fn spawn(mut command: Command, listener: Arc<dyn Listener>) -> Result<(Child, Cdp)> {
-    use command_fds::{CommandFdExt, FdMapping};
-    use tokio::net::unix::pipe::{Receiver, Sender};
-
-    let (browser_reads, we_write) = std::io::pipe()?;
-    let (we_read, browser_writes) = std::io::pipe()?;
-    command.process_group(0).fd_mappings(vec![
-        FdMapping { parent_fd: browser_reads.into(), child_fd: 3 },
-        FdMapping { parent_fd: browser_writes.into(), child_fd: 4 },
-    ])?;
-    let (reader, writer) = (Receiver::from_owned_fd(we_read.into())?, Sender::from_owned_fd(we_write.into())?);
-    Ok((command.spawn()?, Cdp::connect(reader, writer, listener)))
 }
 
 /// Always reads, because Chromium blocks when its stderr is full.

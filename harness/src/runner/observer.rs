@@ -93,7 +93,10 @@ fn in_target(scene: &mut Scene, cdp: &Cdp, kind: Kind, event: Event<'_>) -> bool
             scene.targets[session].realms.retain(|_, context| params["executionContextId"].as_u64() != *context);
         }
         "Debugger.paused" if params["reason"] == "instrumentation" => scene.start_worker(cdp, session),
-        "Runtime.executionContextsCleared" => scene.targets[session].realms.clear(),
+        "Runtime.executionContextsCleared" => {
+            scene.targets[session].realms.clear();
+            scene.targets[session].drawn_for_touch = None;
+        }
         "Runtime.bindingCalled" => {
             return serde_json::from_str(params.text("payload")).is_ok_and(|told| hear(scene, cdp, session, told));
         }

@@ -65,6 +65,10 @@ pub struct Target {
     pub url: String,
     /// Execution contexts by frame. A worker has only one, which needs no naming.
     pub realms: IndexMap<String, Option<u64>>,
+    /// One that the runner attached by itself, and from which it hears nothing.
+    pub second_session: Option<String>,
+    /// The screen for which the browser last drew this document before a touch.
+    pub drawn_for_touch: Option<Value>,
     start_scripts: Vec<Pending>,
 }
 
@@ -105,6 +109,10 @@ impl Scene {
 
     /// A target waits at its start until this lets it go.
     pub fn adopt(&mut self, cdp: &Cdp, session: &str, info: &Value) {
+        if let Some(known) = self.targets.values_mut().find(|target| target.id == info["targetId"]) {
+            known.second_session = Some(session.to_owned());
+            return;
+        }
         let kind = match info.text("type") {
             _ if info.text("browserContextId") != self.context => None,
             "page" => Some(Kind::Tab),
@@ -121,8 +129,18 @@ impl Scene {
         self.touched.context |= kind != Kind::Worker && !self.targets.is_empty();
         self.loads.target_started(kind, info.text("targetId"));
         let (id, url) = (info.text("targetId").to_owned(), info.text("url").to_owned());
-        self.targets
-            .insert(session.to_owned(), Target { kind, id, url, realms: IndexMap::new(), start_scripts: Vec::new() });
+        self.targets.insert(
+            session.to_owned(),
+            Target {
+                kind,
+                id,
+                url,
+                realms: IndexMap::new(),
+                second_session: None,
+                drawn_for_touch: None,
+                start_scripts: Vec::new(),
+            },
+        );
         self.prepare(cdp, session);
     }
 

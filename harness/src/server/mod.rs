@@ -137,7 +137,10 @@ impl Drop for Server {
 /// `/path?query` on the app's origin, and absolute elsewhere, as the session knows URLs.
 pub fn session_url(absolute: &str) -> &str {
     let absolute = absolute.split('#').next().unwrap_or(absolute);
-    let on_own_host = absolute.split_once("://").and_then(|(_, rest)| rest.strip_prefix(OWN_HOST));
+    let on_own_host = absolute
+        .split_once("://")
+        .filter(|(scheme, _)| !scheme.starts_with("blob:"))
+        .and_then(|(_, rest)| rest.strip_prefix(OWN_HOST));
     on_own_host.filter(|path| path.starts_with('/')).unwrap_or(absolute)
 }
 

@@ -11,10 +11,11 @@ use crate::browser::cdp::{CdpError, Pending};
 use crate::inspection::When;
 use crate::outcome::{Point, Rect};
 use crate::runner::play::{Halt, Play};
-use crate::runner::settle::Settle;
 use crate::scenario::locator::{Locator, flow_style};
 
 const NEAREST: usize = 3;
+/// Added to a likeness from 0 to 1. A near-identical name under another role still comes first.
+const SAME_ROLE: f64 = 0.1;
 /// A sticky header or footer may cover an element at one alignment and not at another.
 const ALIGNMENTS: [&str; 3] = ["center", "end", "start"];
 
@@ -48,7 +49,6 @@ struct Target {
     #[serde(rename = "box")]
     bounds: Rect,
     point: Option<Point>,
-    drawn: bool,
 }
 
 #[derive(Default, Deserialize)]
@@ -81,12 +81,10 @@ impl Play<'_> {
         let mut question =
             json!({"locator": locator, "purpose": purpose, "at": at, "fresh": true, "patient": !patience.is_none()});
         let mut alignments = ALIGNMENTS.iter();
-        let (mut ticked, mut draw) = (true, false);
-        let mut needs_drawing = matches!(purpose, Purpose::Point | Purpose::Rest) && self.case.device.touch;
+        let mut ticked = true;
         let mut approached = self.filming.is_none();
         loop {
-            let how = Settle { draw: std::mem::take(&mut draw), ..Settle::default() };
-            let aim = serde_json::from_value(self.inquire_after(how, "aim", &question).await?);
+            let aim = serde_json::from_value(self.inquire("aim", &question).await?);
             let aim = self.through_frames(aim.unwrap_or(Aim::Matches(0))).await?;
             question["fresh"] = false.into();
             let cause = match aim {
@@ -98,11 +96,6 @@ impl Play<'_> {
                 Aim::Ready(_) if !ticked => {
                     ticked = true;
                     self.tick().await?;
-                    continue;
-                }
-                // Touches are routed by what was last drawn.
-                Aim::Ready(Target { drawn: false, .. }) if needs_drawing => {
-                    (draw, needs_drawing) = (true, false);
                     continue;
                 }
                 Aim::Ready(Target { bounds, point, .. }) => {
@@ -160,9 +153,11 @@ impl Play<'_> {
 
         let wanted = Locator { within: None, nth: None, has_text: None, ..locator.clone() };
         let wanted = flow_style(failing.as_ref().unwrap_or(&json!(wanted))).to_lowercase();
-        let score = |text: &str| strsim::sorensen_dice(&wanted, &text.to_lowercase());
-        let written = candidates.iter().map(flow_style);
-        let mut nearest: Vec<_> = written.map(|text| (score(&text), text)).collect();
+        let rank = |candidate: &Value| {
+            let (text, same_role) = (flow_style(candidate), candidate["role"].as_str() == locator.role.as_deref());
+            (strsim::sorensen_dice(&wanted, &text.to_lowercase()) + if same_role { SAME_ROLE } else { 0.0 }, text)
+        };
+        let mut nearest: Vec<_> = candidates.iter().map(rank).collect();
         nearest.sort_by(|a, b| b.0.total_cmp(&a.0).then_with(|| a.1.cmp(&b.1)));
         nearest.dedup();
         if !nearest.is_empty() {

@@ -12,12 +12,8 @@ use crate::runner::settle::Settle;
 impl Play<'_> {
     /// Asks once the page is idle. The answer is null while there is no document to give it.
     pub async fn inquire(&mut self, function: &str, question: &Value) -> Result<Value, Halt> {
-        self.inquire_after(Settle::default(), function, question).await
-    }
-
-    pub async fn inquire_after(&mut self, how: Settle<'_>, function: &str, question: &Value) -> Result<Value, Halt> {
         let request = json!({"name": function, "question": question});
-        let answer = self.settle(Settle { question: Some(("inquire", &request)), ..how }).await?;
+        let answer = self.settle(Settle { question: Some(("inquire", &request)), ..Settle::default() }).await?;
         self.follow_detours(request, answer).await
     }
 

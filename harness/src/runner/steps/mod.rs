@@ -22,6 +22,7 @@ mod sent;
 mod stand;
 mod steer;
 mod tabs;
+mod tap;
 
 use pointer::Button;
 pub use stand::Stand;

@@ -41,7 +41,11 @@ impl Play<'_> {
                 self.settle_after_action().await?;
                 self.pass_during_gesture(DOUBLE_CLICK_GAP).await?;
             }
-            self.click_at(point, button, count).await?;
+            let is_plain = times == 1 && button == Button::Left && self.modifiers() == 0 && self.filming.is_none();
+            match self.case.device.touch && is_plain {
+                true => self.tap(point).await?,
+                false => self.click_at(point, button, count).await?,
+            }
         }
         self.settle_after_action().await?;
         self.hold_modifiers(&click.modifiers, false).await

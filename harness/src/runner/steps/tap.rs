@@ -1,0 +1,64 @@
+//! A plain tap, without the frame that the browser draws before each touch event sent to it.
+
+use std::time::Instant;
+
+use futures::StreamExt;
+use futures::stream::FuturesUnordered;
+use serde_json::{Value, json};
+
+use super::pointer::Button;
+use crate::browser::cdp::{BROWSER, Fields};
+use crate::outcome::Point;
+use crate::runner::play::{Halt, Play};
+
+const METRICS: &str = "Emulation.setDeviceMetricsOverride";
+
+impl Play<'_> {
+    /// The frame only tells the browser where the page listens for touches. The page scripts listen everywhere,
+    /// so one frame serves until the document or the screen changes.
+    pub async fn tap(&mut self, point: Point) -> Result<(), Halt> {
+        let is_drawn = {
+            let scene = &mut *self.observer.scene();
+            let now = scene.overrides.get(METRICS).cloned();
+            let tab = scene.targets.get_mut(&self.tab);
+            tab.is_some_and(|tab| std::mem::replace(&mut tab.drawn_for_touch, now.clone()) == now)
+        };
+        if is_drawn { self.tap_by_mouse(point).await } else { self.click_at(point, Button::Left, 1).await }
+    }
+
+    /// The browser can turn a mouse press into a touch, and does so at once.
+    async fn tap_by_mouse(&mut self, Point { x, y }: Point) -> Result<(), Halt> {
+        let started = Instant::now();
+        let session = self.tap_session().await?;
+        let convert =
+            |enabled| self.cdp.call(&session, "Emulation.setEmitTouchEventsForMouse", json!({"enabled": enabled}));
+        convert(true);
+        for kind in ["mousePressed", "mouseReleased"] {
+            let event = json!({"type": kind, "x": x, "y": y, "button": "left", "clickCount": 1});
+            self.cdp.call(&session, "Input.dispatchMouseEvent", event);
+        }
+        // Any of the tab's frames may be the one that is tapped.
+        let frames = self.realms().into_iter().filter(|(realm, _)| realm.session == self.tab);
+        let mut ends: FuturesUnordered<_> =
+            frames.map(|(realm, _)| realm.call(self.cdp, "tapEnds", &Value::Null)).collect();
+        self.in_time(ends.next()).await?;
+        convert(false);
+        self.cdp.abandon(&session);
+        self.phases.input += started.elapsed().as_secs_f64() * 1000.0;
+        Ok(())
+    }
+
+    /// The protocol never answers a mouse event that became a touch, and gives the answers to later ones
+    /// in its place. On a session of their own, these do no harm.
+    async fn tap_session(&self) -> Result<String, Halt> {
+        let attaching = {
+            let scene = self.observer.scene();
+            let tab = scene.targets.get(&self.tab).ok_or_else(|| Halt::step("the tab has closed"))?;
+            if let Some(session) = &tab.second_session {
+                return Ok(session.clone());
+            }
+            self.cdp.call(BROWSER, "Target.attachToTarget", json!({"targetId": tab.id, "flatten": true}))
+        };
+        Ok(self.in_time(attaching).await??.text("sessionId").to_owned())
+    }
+}
