@@ -230,7 +230,10 @@ function smallTarget(element, least) {
   return [{ rule: "small", element, detail: `is ${Math.round(box.width)}x${Math.round(box.height)} px, and a finger needs ${least}` }];
 }
 
-/** @param {Element} element */
+/**
+ * @param {Element} element
+ * @returns {boolean}
+ */
 function isInSentence(element) {
   if (getComputedStyle(element).display !== "inline") return false;
   const parent = flatParent(element);
