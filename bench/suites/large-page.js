@@ -36,6 +36,8 @@ const STEPS = {
   "expect style": expect({ css: "h1", style: { "font-weight": "700" } }),
   "expect texts": expect({ css: "li:nth-child(-n+2) a", texts: ["Order 0", "Order 1"] }),
   "expect aria": expect({ css: "li:first-child", aria: '- link "Order 0"\n- button "Ship 0"' }),
+  "expect 4,000 texts": expect({ css: "li b", texts: Array.from({ length: 4000 }, (_, n) => `${n * 7} EUR`) }),
+  "expect aria of the page": expect({ css: "body", aria: '- heading "Orders" [level=1]' }),
   "expect title": expect({ title: "Orders" }),
   "expect url": expect({ url: "/" }),
   resize: { resize: "800x600" },

@@ -2,6 +2,7 @@
 
 const INSIDE_SECTION = ":is(article, aside, main, nav, section) *";
 const NAMED = ":is([aria-label], [aria-labelledby], [title])";
+const NAMED_OTHERWISE = "[title], [alt], [placeholder], fieldset, table, figure, svg, slot";
 
 /** @type {Record<string, string>} The elements that have each role without saying so. The first match counts. */
 const IMPLIED_ROLES = {
@@ -61,7 +62,9 @@ const IMPLIED_ROLES = {
 };
 
 const NAMED_BY_CONTENT = new Set(
-  "button cell checkbox columnheader gridcell heading link menuitem menuitemcheckbox menuitemradio option radio row rowheader switch tab tooltip treeitem".split(" "),
+  "button cell checkbox columnheader gridcell heading link menuitem menuitemcheckbox menuitemradio option radio row rowheader switch tab tooltip treeitem".split(
+    " ",
+  ),
 );
 
 /** @type {Map<string, [string, string][]>} The entries of `IMPLIED_ROLES` that mention each tag. */
@@ -90,7 +93,9 @@ function roleOf(element) {
  * @param {string} role
  */
 function roleSelector(role) {
-  return [IMPLIED_ROLES[role], role === "img" || role === "none" ? "[role]" : `[role~="${CSS.escape(role)}" i]`].filter(Boolean).join();
+  return [IMPLIED_ROLES[role], role === "img" || role === "none" ? "[role]" : `[role~="${CSS.escape(role)}" i]`]
+    .filter(Boolean)
+    .join();
 }
 
 /**
@@ -99,7 +104,8 @@ function roleSelector(role) {
  */
 function checkedState(element) {
   const control = element.closest("label")?.control ?? element;
-  if (control.matches("input:is([type=checkbox], [type=radio])")) return control.indeterminate ? "mixed" : String(control.checked);
+  if (control.matches("input:is([type=checkbox], [type=radio])"))
+    return control.indeterminate ? "mixed" : String(control.checked);
   return element.getAttribute("aria-checked") ?? (/checkbox|radio$|switch/.test(roleOf(element)) ? "false" : null);
 }
 
@@ -128,7 +134,10 @@ function labelsOf(element) {
   const root = /** @type {Document} */ (element.getRootNode());
   if (!labelsByRoot.has(root)) {
     if (labelsByRoot.size === 0) queueMicrotask(() => labelsByRoot.clear());
-    labelsByRoot.set(root, Map.groupBy(root.querySelectorAll("label"), (label) => label.control));
+    labelsByRoot.set(
+      root,
+      Map.groupBy(root.querySelectorAll("label"), (label) => label.control),
+    );
   }
   return labelsByRoot.get(root)?.get(element) ?? [];
 }
@@ -145,11 +154,44 @@ function labelTexts(element) {
 
 /** @param {Element} element */
 function accessibleName(element) {
-  const named = fold(labellingElements(element).map((label) => nameFrom(label, element, true)).join(" "));
-  const labels = () => fold(labelsOf(element).map((label) => nameFrom(label, element, false)).join(" "));
+  const named = fold(
+    labellingElements(element)
+      .map((label) => nameFrom(label, element, true))
+      .join(" "),
+  );
+  const labels = () =>
+    fold(
+      labelsOf(element)
+        .map((label) => nameFrom(label, element, false))
+        .join(" "),
+    );
   const content = () => (NAMED_BY_CONTENT.has(roleOf(element)) ? fold(contentName(element, element, false)) : "");
   const attribute = (/** @type {string} */ name) => fold(element.getAttribute(name) ?? "");
-  return named || attribute("aria-label") || labels() || nativeName(element) || content() || attribute("title") || attribute("placeholder");
+  return (
+    named ||
+    attribute("aria-label") ||
+    labels() ||
+    nativeName(element) ||
+    content() ||
+    attribute("title") ||
+    attribute("placeholder")
+  );
+}
+
+/**
+ * Rules an element out without asking for its styles: text directly inside it is part of any name that its content gives.
+ * @param {Element} element
+ * @param {string} name folded
+ */
+function mayBeNamed(element, name) {
+  const first = element.firstChild;
+  if (first?.nodeType !== Node.TEXT_NODE || name.includes(fold(first.nodeValue ?? ""))) return true;
+  return element.matches(NAMED_OTHERWISE) || element.shadowRoot !== null || isLabelled(element);
+}
+
+/** @param {Element} element */
+function isLabelled(element) {
+  return element.hasAttribute("aria-label") || element.hasAttribute("aria-labelledby") || labelsOf(element).length > 0;
 }
 
 /**
@@ -161,8 +203,12 @@ function nativeName(element) {
   if (element.localName === "input" && ["button", "submit", "reset"].includes(element.type)) {
     return element.value || { submit: "Submit", reset: "Reset" }[String(element.type)] || "";
   }
-  const caption = { fieldset: "legend", table: "caption", figure: "figcaption", svg: "title" }[String(element.localName)];
-  return fold((caption ? element.querySelector(`:scope > ${caption}`)?.textContent : element.getAttribute("alt")) ?? "");
+  const caption = { fieldset: "legend", table: "caption", figure: "figcaption", svg: "title" }[
+    String(element.localName)
+  ];
+  return fold(
+    (caption ? element.querySelector(`:scope > ${caption}`)?.textContent : element.getAttribute("alt")) ?? "",
+  );
 }
 
 /**
@@ -173,7 +219,10 @@ function nativeName(element) {
  * @returns {string}
  */
 function nameFrom(element, subject, referenced) {
-  if (element !== subject && element.matches("select, textarea, input:not([type=checkbox], [type=radio], [type=image])")) {
+  if (
+    element !== subject &&
+    element.matches("select, textarea, input:not([type=checkbox], [type=radio], [type=image])")
+  ) {
     return element.selectedOptions?.[0]?.label ?? element.value;
   }
   const named = referenced ? [] : labellingElements(element).map((label) => nameFrom(label, subject, true));

@@ -57,7 +57,7 @@ function withText(roots, wanted) {
   };
   for (const root of roots) {
     const walker = document.createTreeWalker(root, NodeFilter.SHOW_TEXT);
-    for (let node; (node = walker.nextNode()); ) {
+    for (let node; (node = walker.nextNode());) {
       const start = (node.nodeValue ?? "").trimStart();
       // The first piece of a match starts as the whole does.
       if (start && (!literal || (start[0] === literal[0] && literal.startsWith(fold(start))))) climb(flatParent(node));
@@ -65,7 +65,8 @@ function withText(roots, wanted) {
     root.querySelectorAll("input:is([type=button], [type=submit], [type=reset])").forEach(climb);
   }
   const holders = new Set();
-  for (const element of found) for (let at = flatParent(element); at && !holders.has(at); at = flatParent(at)) holders.add(at);
+  for (const element of found)
+    for (let at = flatParent(element); at && !holders.has(at); at = flatParent(at)) holders.add(at);
   return found.filter((element) => !holders.has(element));
 }
 
@@ -81,7 +82,9 @@ function scopesOf(locator) {
     const inner = /** @type {HTMLIFrameElement} */ (element).contentDocument;
     if (inner || !isVisible(element)) return inner ?? [];
     if (holders.filter(isVisible).length === 1) throw new ForeignFrame(element, locator);
-    throw new Error(`${describe(element)} is on another origin, so \`within\` must match it alone; narrow it with \`nth\``);
+    throw new Error(
+      `${describe(element)} is on another origin, so \`within\` must match it alone; narrow it with \`nth\``,
+    );
   });
 }
 
@@ -125,6 +128,11 @@ function matchesOf(locator) {
     elements = elements.filter((element) => textsOf(element).some(test));
   };
   for (const selector of selectors.slice(1)) elements = elements.filter((element) => element.matches(selector));
+  if (typeof name === "string") {
+    const literal = fold(name);
+    elements = elements.filter((element) => mayBeNamed(element, literal));
+  }
+  if (given(label)) elements = elements.filter(isLabelled);
   if (wantedRole) elements = elements.filter((element) => roleOf(element) === wantedRole);
   narrow(placeholder, (element) => [fold(element.getAttribute("placeholder") ?? element.ariaPlaceholder ?? "")]);
   narrow(label, labelTexts);

@@ -181,7 +181,7 @@ function watchTaps() {
     void native.postTask(() => (start.defaultPrevented || event.defaultPrevented) && end());
   };
   listen(scope, "touchstart touchend", onTouch, { capture: true, passive: false });
-  listen(scope, "pointercancel contextmenu", () => (touches = []));
+  listen(scope, "touchmove pointercancel contextmenu", () => (touches = []));
   listen(scope, "mousedown mousemove click", (event) => event.isTrusted && end());
 }
 

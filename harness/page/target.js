@@ -13,7 +13,9 @@ let lastPlace;
 
 /** @param {Element} element */
 function isDisabled(element) {
-  const control = element.closest("button, input, select, textarea, option") ?? /** @type {any} */ (element.closest("label"))?.control;
+  const control =
+    element.closest("button, input, select, textarea, option") ??
+    /** @type {any} */ (element.closest("label"))?.control;
   let marked = /** @type {Element | null} */ (element);
   while (marked && !marked.hasAttribute("aria-disabled")) marked = flatParent(marked);
   return Boolean(control?.matches(":disabled")) || marked?.getAttribute("aria-disabled") === "true";
@@ -25,7 +27,7 @@ function isDisabled(element) {
  */
 function elementAt(inner, { x, y }) {
   let hit = inner.elementFromPoint(x, y);
-  for (let deeper; (deeper = hit?.shadowRoot?.elementFromPoint(x, y)) && deeper !== hit; ) hit = deeper;
+  for (let deeper; (deeper = hit?.shadowRoot?.elementFromPoint(x, y)) && deeper !== hit;) hit = deeper;
   return hit;
 }
 
@@ -133,7 +135,8 @@ function areApart(a, b) {
   return Math.hypot(a.x - b.x, a.y - b.y) > 0.01;
 }
 
-const PAINT_ONLY = /color|opacity|shadow|outline|background|fill|stroke|filter|visibility|radius|^(offset|computedOffset|easing|composite)$/i;
+const PAINT_ONLY =
+  /color|opacity|shadow|outline|background|fill|stroke|filter|visibility|radius|^(offset|computedOffset|easing|composite)$/i;
 
 /**
  * Looks ahead in the running animations, without moving the clock.
@@ -141,7 +144,9 @@ const PAINT_ONLY = /color|opacity|shadow|outline|background|fill|stroke|filter|v
  */
 function isMovedByAnimation(element) {
   const animations = runningAnimations().filter(({ effect }) =>
-    /** @type {KeyframeEffect} */ (effect).getKeyframes().some((frame) => Object.keys(frame).some((name) => !PAINT_ONLY.test(name))),
+    /** @type {KeyframeEffect} */ (effect)
+      .getKeyframes()
+      .some((frame) => Object.keys(frame).some((name) => !PAINT_ONLY.test(name))),
   );
   if (animations.length === 0) return false;
   const before = centreOf(element);
@@ -166,7 +171,8 @@ function mayBeMovedByScript(element, sameAsBefore) {
   return (!clock.shared || isAnimatingByScript()) && place.now - lastPlace.now < (clock.shared ? 2 : 1) * FRAME_MS;
 }
 
-const TYPED_INPUTS = "input:not([type=button], [type=submit], [type=reset], [type=image], [type=file], [type=checkbox], [type=radio])";
+const TYPED_INPUTS =
+  "input:not([type=button], [type=submit], [type=reset], [type=image], [type=file], [type=checkbox], [type=radio])";
 
 /**
  * @param {object} question
@@ -182,7 +188,8 @@ api.aim = ({ locator, purpose, at, fresh, patient }) => {
   // A file input is most often hidden behind a button of the app's own.
   if (purpose === "find" && !matches.length) matches = found.filter((it) => it.matches("input[type=file]"));
   if (matches.length !== 1) return { matches: matches.length };
-  const element = purpose === "edit" ? (/** @type {any} */ (matches[0].closest("label"))?.control ?? matches[0]) : matches[0];
+  const element =
+    purpose === "edit" ? (/** @type {any} */ (matches[0].closest("label"))?.control ?? matches[0]) : matches[0];
   const sameAsBefore = !fresh && aiming.element === element;
   aiming.element = element;
   const ready = (/** @type {Point | null} */ point) => ({ ready: { box: boxOf(element), point } });
@@ -235,7 +242,9 @@ function land(element, points) {
 api.landInFrame = (point) => {
   const frame = /** @type {Element} */ (inquiry.frame);
   const [origin, unit] = [0, 1].map((at) => inTab(frame, { x: at, y: at }));
-  return land(frame, [{ x: (point.x - origin.x) / (unit.x - origin.x), y: (point.y - origin.y) / (unit.y - origin.y) }]);
+  return land(frame, [
+    { x: (point.x - origin.x) / (unit.x - origin.x), y: (point.y - origin.y) / (unit.y - origin.y) },
+  ]);
 };
 
 /** @param {ScrollLogicalPosition} block */
@@ -270,7 +279,8 @@ api.prepareFill = (text) => {
   }
   // React watches the field's own `value`, and ignores an event after a change that it saw.
   Reflect.set(Object.getPrototypeOf(field), "value", text, field);
-  if (field.value !== text.toLowerCase() && field.value !== text) throw new Error(`${describe(field)} does not take that value`);
+  if (field.value !== text.toLowerCase() && field.value !== text)
+    throw new Error(`${describe(field)} does not take that value`);
   for (const type of ["input", "change"]) field.dispatchEvent(new Event(type, { bubbles: true, composed: true }));
   return false;
 };

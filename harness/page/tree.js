@@ -46,7 +46,7 @@ function rootsUnder(root) {
   if (isElement(root) && root.shadowRoot) roots.push(root.shadowRoot);
   for (const each of roots) {
     const walker = document.createTreeWalker(each, NodeFilter.SHOW_ELEMENT);
-    for (let node; (node = /** @type {Element | null} */ (walker.nextNode())); ) {
+    for (let node; (node = /** @type {Element | null} */ (walker.nextNode()));) {
       if (node.shadowRoot) roots.push(node.shadowRoot);
     }
   }
@@ -119,7 +119,10 @@ function showsItself(node) {
 
 /** @param {string} text */
 function fold(text) {
-  return text.replace(/[\u200b\u00ad]/g, "").replace(/\s+/g, " ").trim();
+  return text
+    .replace(/[\u200b\u00ad]/g, "")
+    .replace(/\s+/g, " ")
+    .trim();
 }
 
 /** Stands where one block ends and the next begins. People write that as a space, or as nothing. */

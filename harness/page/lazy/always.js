@@ -8,7 +8,9 @@ let watchedDocument;
 function mayBePainted() {
   if (!document.body || isLeaving || location.protocol === "about:") return false;
   if (document.readyState === "complete") return true;
-  const sheets = /** @type {NodeListOf<HTMLLinkElement>} */ (document.head.querySelectorAll("link[rel=stylesheet][href]:not([disabled])"));
+  const sheets = /** @type {NodeListOf<HTMLLinkElement>} */ (
+    document.head.querySelectorAll("link[rel=stylesheet][href]:not([disabled])")
+  );
   const blocks = (/** @type {HTMLLinkElement} */ link) => !link.sheet && matchMedia(link.media || "all").matches;
   return hasPainted || !(Array.from(sheets).some(blocks) || document.head.querySelector("[blocking~=render]"));
 }
@@ -25,8 +27,8 @@ function sample() {
     } catch (error) {
       seen = { threw: String(error) };
     }
-    const text = native.stringify(seen);
-    if (text !== watch.told) report("sighting", { step, seen });
+    const text = asJson(seen);
+    if (text !== watch.told) report("sighting", { step, seen: text });
     watch.told = text;
   }
 }
@@ -40,7 +42,9 @@ let observedSizes = "";
 
 function needsObservers() {
   const before = observedSizes;
-  const watched = [...rendering.observed].flatMap(([observer, targets]) => (observer instanceof ResizeObserver ? [...targets] : []));
+  const watched = [...rendering.observed].flatMap(([observer, targets]) =>
+    observer instanceof ResizeObserver ? [...targets] : [],
+  );
   observedSizes = watched.map(({ clientWidth, clientHeight }) => [clientWidth, clientHeight]).join();
   return before !== observedSizes;
 }

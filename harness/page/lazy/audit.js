@@ -3,8 +3,13 @@
 /** @typedef {{rule: string, element: Element, detail: string}} Finding */
 /** @typedef {{left: number, top: number, right: number, bottom: number}} Edges */
 
-const CONTROL_ROLES = "button checkbox combobox link menuitem menuitemcheckbox menuitemradio option radio slider switch tab textbox";
-const CONTROLS = `a[href], button, input:not([type=hidden]), select, textarea, summary, [contenteditable]:not([contenteditable=false]), ${CONTROL_ROLES.split(" ").map((role) => `[role=${role}]`).join()}`;
+const CONTROL_ROLES =
+  "button checkbox combobox link menuitem menuitemcheckbox menuitemradio option radio slider switch tab textbox";
+const CONTROLS = `a[href], button, input:not([type=hidden]), select, textarea, summary, [contenteditable]:not([contenteditable=false]), ${CONTROL_ROLES.split(
+  " ",
+)
+  .map((role) => `[role=${role}]`)
+  .join()}`;
 /** These lie over the page on purpose. */
 const LAYERS = "dialog, [popover], [role=dialog], [role=alertdialog], [role=menu], [role=listbox], [role=tooltip]";
 const SLACK = 1;
@@ -25,7 +30,12 @@ function survey(root) {
     const style = getComputedStyle(element);
     if (style.display === "none" || isClear(style.opacity)) return;
     if (/hidden|clip/.test(style.overflow)) found.clippers.push(element);
-    if (style.position === "absolute" || style.position === "relative" || style.transform !== "none" || style.margin.includes("-")) {
+    if (
+      style.position === "absolute" ||
+      style.position === "relative" ||
+      style.transform !== "none" ||
+      style.margin.includes("-")
+    ) {
       found.floating.push(element);
     }
     if (element.matches(CONTROLS) && style.pointerEvents !== "none") found.controls.push(element);
@@ -39,7 +49,8 @@ function survey(root) {
 function sidewaysOverflow() {
   const { documentElement: root, body } = document;
   const width = root.clientWidth;
-  const hides = (/** @type {Element | null} */ element) => element && /hidden|clip/.test(getComputedStyle(element).overflowX);
+  const hides = (/** @type {Element | null} */ element) =>
+    element && /hidden|clip/.test(getComputedStyle(element).overflowX);
   // A phone zooms out to fit the page even when it hides its overflow.
   if (root.scrollWidth <= width + SLACK || ((hides(root) || hides(body)) && innerWidth <= width + SLACK)) return [];
   const isRtl = getComputedStyle(body ?? root).direction === "rtl";
@@ -53,12 +64,15 @@ function sidewaysOverflow() {
     const children = Array.from(flatChildren(element));
     const texts = clips ? [] : children.filter((child) => child.nodeType === Node.TEXT_NODE).flatMap(lineBoxes);
     const by = [element.getBoundingClientRect(), ...texts].map(excess).reduce((a, b) => Math.max(a, b));
-    if (by > SLACK && !isClipped) return [{ rule: "overflow", element, detail: `makes the page scroll sideways: it sticks out by ${pixels(by)}` }];
+    if (by > SLACK && !isClipped)
+      return [{ rule: "overflow", element, detail: `makes the page scroll sideways: it sticks out by ${pixels(by)}` }];
     if ((clips || isClipped) && position !== "static") return [];
     return children.filter(isElement).flatMap((child) => culprits(child, clips || isClipped));
   };
   const found = culprits(root, false);
-  return found.length ? found : [{ rule: "overflow", element: root, detail: `scrolls sideways by ${pixels(root.scrollWidth - width)}` }];
+  return found.length
+    ? found
+    : [{ rule: "overflow", element: root, detail: `scrolls sideways by ${pixels(root.scrollWidth - width)}` }];
 }
 
 /**
@@ -68,7 +82,8 @@ function sidewaysOverflow() {
  */
 function clippedText(clipper) {
   const overflows = clipper.scrollWidth > clipper.clientWidth || clipper.scrollHeight > clipper.clientHeight;
-  if (!overflows || !isVisible(clipper) || isForReadersOnly(clipper) || clipper.matches("input, textarea, select")) return [];
+  if (!overflows || !isVisible(clipper) || isForReadersOnly(clipper) || clipper.matches("input, textarea, select"))
+    return [];
   return shownTextNodes(clipper).flatMap((node) => {
     const clips = Array.from(clipsAround(node));
     const at = clips.findIndex(({ element }) => element === clipper);
@@ -76,15 +91,27 @@ function clippedText(clipper) {
     const { clip, style } = clips[at];
     const element = /** @type {Element} */ (flatParent(node));
     let holder = element;
-    while (holder !== clipper && getComputedStyle(holder).display === "inline") holder = /** @type {Element} */ (flatParent(holder));
+    while (holder !== clipper && getComputedStyle(holder).display === "inline")
+      holder = /** @type {Element} */ (flatParent(holder));
     // An ellipsis is drawn only for text that lies directly in a block.
     const hasEllipsis = style.textOverflow !== "clip" && holder === clipper && !/flex|grid/.test(style.display);
     const isClamped = style.getPropertyValue("-webkit-line-clamp") !== "none";
-    const boxes = lineBoxes(node).map((box) => clips.slice(0, at).reduce((part, inner) => intersection(part, inner.clip), box));
+    const boxes = lineBoxes(node).map((box) =>
+      clips.slice(0, at).reduce((part, inner) => intersection(part, inner.clip), box),
+    );
     const losses = boxes.filter(({ width, height }) => width && height).map((box) => lossTo(box, clip));
-    const cut = losses.reduce((most, { across, down }) => Math.max(most, hasEllipsis ? 0 : across, isClamped ? 0 : down), 0);
+    const cut = losses.reduce(
+      (most, { across, down }) => Math.max(most, hasEllipsis ? 0 : across, isClamped ? 0 : down),
+      0,
+    );
     if (cut <= SLACK || losses.every(({ isWhole }) => isWhole)) return [];
-    return [{ rule: "clipped", element, detail: `has ${pixels(cut)} of its text cut off${element === clipper ? "" : ` by ${describe(clipper)}`}` }];
+    return [
+      {
+        rule: "clipped",
+        element,
+        detail: `has ${pixels(cut)} of its text cut off${element === clipper ? "" : ` by ${describe(clipper)}`}`,
+      },
+    ];
   });
 }
 
@@ -94,7 +121,12 @@ function clippedText(clipper) {
  */
 function intersection(a, b) {
   const [left, top] = [Math.max(a.left, b.left), Math.max(a.top, b.top)];
-  return new DOMRect(left, top, Math.max(Math.min(a.right, b.right) - left, 0), Math.max(Math.min(a.bottom, b.bottom) - top, 0));
+  return new DOMRect(
+    left,
+    top,
+    Math.max(Math.min(a.right, b.right) - left, 0),
+    Math.max(Math.min(a.bottom, b.bottom) - top, 0),
+  );
 }
 
 /** @param {Element} cover */
@@ -141,7 +173,12 @@ function obstacleTo(element, insets, keyboard) {
   }
   // Padding is how a control keeps its content out of an inset.
   const [box, style] = [element.getBoundingClientRect(), getComputedStyle(element)];
-  const room = { left: box.left - view.x, top: box.top - view.y, right: view.x + view.width - box.right, bottom: view.y + view.height - box.bottom };
+  const room = {
+    left: box.left - view.x,
+    top: box.top - view.y,
+    right: view.x + view.width - box.right,
+    bottom: view.y + view.height - box.bottom,
+  };
   for (const side of /** @type {const} */ (["top", "bottom", "left", "right"])) {
     const depth = insets[side] / view.scale - room[side] - parseFloat(style.getPropertyValue(`padding-${side}`));
     const fillsView = side === "top" || side === "bottom" ? box.height > view.height / 2 : box.width > view.width;
@@ -173,9 +210,11 @@ function worthTrying(controls, floating) {
   const contentOf = (element) => {
     let content = contents.get(element);
     if (content || !element) return /** @type {Edges} */ (content);
-    const scrolls = element.scrollHeight > element.clientHeight && /auto|scroll/.test(getComputedStyle(element).overflowY);
+    const scrolls =
+      element.scrollHeight > element.clientHeight && /auto|scroll/.test(getComputedStyle(element).overflowY);
     const top = scrolls ? element.getBoundingClientRect().top - element.scrollTop : 0;
-    content = scrolls && element.parentElement ? { top, bottom: top + element.scrollHeight } : contentOf(flatParent(element));
+    content =
+      scrolls && element.parentElement ? { top, bottom: top + element.scrollHeight } : contentOf(flatParent(element));
     contents.set(element, content);
     return content;
   };
@@ -187,7 +226,14 @@ function worthTrying(controls, floating) {
     const { top, bottom } = contentOf(flatParent(control));
     if (y - top < height / 2 || bottom - y < height / 2) return true;
     return bands.get(Math.floor(y / BAND))?.some(({ element, box: over }) => {
-      return x > over.left && x < over.right && y > over.top && y < over.bottom && !flatContains(element, control) && !flatContains(control, element);
+      return (
+        x > over.left &&
+        x < over.right &&
+        y > over.top &&
+        y < over.bottom &&
+        !flatContains(element, control) &&
+        !flatContains(control, element)
+      );
     });
   });
 }
@@ -201,13 +247,15 @@ function unreachable(controls, look) {
   const doubtful = controls.map((control) => ({ control, now: look(control) })).filter(({ now }) => now !== "fine");
   return doubtful.flatMap(({ control, now }) => {
     const positions = [];
-    for (let at = flatParent(control); at; at = flatParent(at)) positions.push({ at, left: at.scrollLeft, top: at.scrollTop });
+    for (let at = flatParent(control); at; at = flatParent(at))
+      positions.push({ at, left: at.scrollLeft, top: at.scrollTop });
     const views = [now];
     for (const block of /** @type {const} */ (["center", "start", "end"])) {
       control.scrollIntoView({ block, inline: "center", behavior: "instant" });
       if (views[views.push(look(control)) - 1] === "fine") break;
     }
-    for (const { at, left, top } of positions) if (at.scrollLeft !== left || at.scrollTop !== top) at.scrollTo({ left, top, behavior: "instant" });
+    for (const { at, left, top } of positions)
+      if (at.scrollLeft !== left || at.scrollTop !== top) at.scrollTo({ left, top, behavior: "instant" });
     return views.includes("fine") ? [] : views.filter((view) => typeof view === "object").slice(0, 1);
   });
 }
@@ -225,9 +273,17 @@ function smallTarget(element, least) {
   // A pseudo-element may stretch the area that takes a tap.
   const reach = least / 2 - SLACK;
   const corners = [-reach, reach].map((by) => ({ x: box.x + box.width / 2 + by, y: box.y + box.height / 2 + by }));
-  const isStretched = ["::before", "::after"].some((pseudo) => getComputedStyle(element, pseudo).position === "absolute");
+  const isStretched = ["::before", "::after"].some(
+    (pseudo) => getComputedStyle(element, pseudo).position === "absolute",
+  );
   if (isStretched && corners.every((corner) => [null, element].includes(elementAt(document, corner)))) return [];
-  return [{ rule: "small", element, detail: `is ${Math.round(box.width)}x${Math.round(box.height)} px, and a finger needs ${least}` }];
+  return [
+    {
+      rule: "small",
+      element,
+      detail: `is ${Math.round(box.width)}x${Math.round(box.height)} px, and a finger needs ${least}`,
+    },
+  ];
 }
 
 /**
@@ -237,7 +293,9 @@ function smallTarget(element, least) {
 function isInSentence(element) {
   if (getComputedStyle(element).display !== "inline") return false;
   const parent = flatParent(element);
-  const hasWords = Array.from(parent ? flatChildren(parent) : []).some((node) => node.nodeType === Node.TEXT_NODE && /\p{L}/u.test(node.nodeValue ?? ""));
+  const hasWords = Array.from(parent ? flatChildren(parent) : []).some(
+    (node) => node.nodeType === Node.TEXT_NODE && /\p{L}/u.test(node.nodeValue ?? ""),
+  );
   return hasWords || (parent !== null && isInSentence(parent));
 }
 
@@ -264,7 +322,11 @@ api.audit = ({ locator, allow, insets, tapSize, listed }) => {
   const modal = visibleMatches({ css: "dialog:modal, [aria-modal=true]" }).at(-1);
   const inUse = controls.filter(
     (control) =>
-      isInside(control, audited) && (!modal || flatContains(modal, control)) && isVisible(control) && !isForReadersOnly(control) && !control.closest("[inert]"),
+      isInside(control, audited) &&
+      (!modal || flatContains(modal, control)) &&
+      isVisible(control) &&
+      !isForReadersOnly(control) &&
+      !control.closest("[inert]"),
   );
   const all = [
     ...sidewaysOverflow(),
@@ -274,8 +336,11 @@ api.audit = ({ locator, allow, insets, tapSize, listed }) => {
   ];
   const findings = all.filter(
     ({ rule, element }) =>
-      isInside(element, audited) && !allowed.some((it) => (it.rule ?? rule) === rule && (!it.elements || isInside(element, it.elements))),
+      isInside(element, audited) &&
+      !allowed.some((it) => (it.rule ?? rule) === rule && (!it.elements || isInside(element, it.elements))),
   );
-  const first = findings.slice(0, listed).map(({ rule, element, detail }) => ({ rule, detail, name: briefly(element), box: boxOf(element) }));
+  const first = findings
+    .slice(0, listed)
+    .map(({ rule, element, detail }) => ({ rule, detail, name: briefly(element), box: boxOf(element) }));
   return { total: findings.length, first };
 };

@@ -39,7 +39,10 @@ function candidatesFor(locator) {
     const hasOwnText = Array.from(element.childNodes).some((node) => !isElement(node) && showsItself(node));
     return hasOwnText ? [{ text: visibleText(element) }] : [];
   };
-  return elements.slice(0, 10 * MAX_CANDIDATES).flatMap(ways).slice(0, MAX_CANDIDATES);
+  return elements
+    .slice(0, 10 * MAX_CANDIDATES)
+    .flatMap(ways)
+    .slice(0, MAX_CANDIDATES);
 }
 
 /**
@@ -50,8 +53,10 @@ function explain(locator) {
   const matches = matchesOf(locator);
   const shown = matches.filter(isVisible);
   if (shown.length) return { shown: shown.slice(0, LISTED).map(describeWithText) };
-  if (matches.length) return { lines: matches.slice(0, LISTED).map((element) => `${describe(element)} ${whyHidden(element)}`) };
-  if (locator.within && !matchesOf(locator.within).length) return { failing: locator.within, ...explain(locator.within) };
+  if (matches.length)
+    return { lines: matches.slice(0, LISTED).map((element) => `${describe(element)} ${whyHidden(element)}`) };
+  if (locator.within && !matchesOf(locator.within).length)
+    return { failing: locator.within, ...explain(locator.within) };
   for (const key of ["nth", "has_text"]) {
     const wider = visibleMatches({ ...locator, nth: null, [key]: null });
     const lines = wider.slice(0, LISTED).map((element) => `  ${describeWithText(element)}`);

@@ -79,8 +79,10 @@ api.scrollAimed = ({ page, to, by }) => {
   const isPage = element.localName === "html";
   const scroller = isPage ? element.ownerDocument.scrollingElement : element;
   const overflows = scroller.scrollHeight > scroller.clientHeight || scroller.scrollWidth > scroller.clientWidth;
-  if (!isPage && getComputedStyle(element).overflow === "visible") throw new Error(`${describe(element)} does not scroll`);
-  if (!overflows) throw new Error(`${isPage ? "the page" : describe(element)} has nothing to scroll: all its content fits`);
+  if (!isPage && getComputedStyle(element).overflow === "visible")
+    throw new Error(`${describe(element)} does not scroll`);
+  if (!overflows)
+    throw new Error(`${isPage ? "the page" : describe(element)} has nothing to scroll: all its content fits`);
   if (by) scroller.scrollBy({ left: by.x, top: by.y, behavior: "instant" });
   else scroller.scrollTo({ left: to?.x ?? undefined, top: to?.y ?? undefined, behavior: "instant" });
 };
@@ -99,12 +101,14 @@ function aimedControl() {
 
 api.aimedControl = aimedControl;
 
-api.fileInput = () => (aimedControl().type === "file" ? { multiple: aimedControl().multiple, disabled: isDisabled(aimedControl()) } : null);
+api.fileInput = () =>
+  aimedControl().type === "file" ? { multiple: aimedControl().multiple, disabled: isDisabled(aimedControl()) } : null;
 
 /** @returns {HTMLSelectElement} */
 function aimedList() {
   const list = aimedControl();
-  if (list.localName !== "select") throw new Error(`${describe(list)} is not a <select>; open a list of the app's own with \`click\``);
+  if (list.localName !== "select")
+    throw new Error(`${describe(list)} is not a <select>; open a list of the app's own with \`click\``);
   return list;
 }
 
@@ -152,6 +156,8 @@ api.readClipboard = () => navigator.clipboard.readText();
 
 /** @param {Record<string, string | null>} content by media type */
 api.writeClipboard = (content) => {
-  const parts = Object.entries(content).flatMap(([type, text]) => (text === null ? [] : [[type, new Blob([text], { type })]]));
+  const parts = Object.entries(content).flatMap(([type, text]) =>
+    text === null ? [] : [[type, new Blob([text], { type })]],
+  );
   return navigator.clipboard.write([new ClipboardItem(Object.fromEntries(parts))]);
 };

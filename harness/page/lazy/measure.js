@@ -45,20 +45,24 @@ const FACTS = {
     if (field?.isContentEditable) return visibleText(field);
     return field?.matches("input, textarea, select, output, progress, meter") ? String(field.value) : null;
   },
-  attributes: (element) => Object.fromEntries(Array.from(element.attributes, ({ name, value }) => [name.toLowerCase(), value])),
+  attributes: (element) =>
+    Object.fromEntries(Array.from(element.attributes, ({ name, value }) => [name.toLowerCase(), value])),
   /** @param {Record<string, TextMatch>} wanted */
   style(element, wanted) {
     const style = getComputedStyle(element);
     const entries = Object.entries(wanted).map(([name, value]) => {
       const computed = style.getPropertyValue(name).trim();
-      const areColors = typeof value === "string" && [value, computed].every((it) => CSS.supports("color", it) && !CSS.supports("width", it));
+      const areColors =
+        typeof value === "string" &&
+        [value, computed].every((it) => CSS.supports("color", it) && !CSS.supports("width", it));
       return [name, { computed, is_that_color: areColors && canonicalColor(value) === canonicalColor(computed) }];
     });
     return Object.fromEntries(entries);
   },
   focused: (element) => element.matches(":focus"),
   enabled: (element) => !isDisabled(element),
-  editable: (element) => element.matches(":read-write") && element.getAttribute("aria-readonly") !== "true" && !isDisabled(element),
+  editable: (element) =>
+    element.matches(":read-write") && element.getAttribute("aria-readonly") !== "true" && !isDisabled(element),
   checked: checkedState,
   scroll: scrollFacts,
   lines: countLines,
@@ -72,13 +76,23 @@ const FACTS = {
  */
 function measure({ locator, wants }) {
   // These are on show even when all that they hold is positioned, or yet to come.
-  const isShown = (/** @type {Element} */ it) => isVisible(it) || (/^(html|body)$/.test(it.localName) && it.checkVisibility({ opacityProperty: true, visibilityProperty: true }));
+  const isShown = (/** @type {Element} */ it) =>
+    isVisible(it) ||
+    (/^(html|body)$/.test(it.localName) && it.checkVisibility({ opacityProperty: true, visibilityProperty: true }));
   const wanted = Object.entries(wants);
   const elements = (locator ? matchesOf(locator).filter(isShown) : [document.documentElement]).map((element) => {
     const facts = Object.fromEntries(wanted.map(([name, detail]) => [name, FACTS[name](element, detail)]));
     return { name: locator ? briefly(element) : "the page", box: boxOf(element), ...facts };
   });
   return { elements, view: viewOfTab() };
+}
+
+/**
+ * The protocol copies text far faster than objects. Half an emoji is replaced, since UTF-8 cannot hold it.
+ * @param {unknown} value
+ */
+function asJson(value) {
+  return native.stringify(value).replace(/\\\\|\\ud[89a-f]../g, (escape) => (escape.length > 2 ? "\ufffd" : escape));
 }
 
 api.measure = measure;

@@ -4,7 +4,9 @@
 
 const WITHOUT_LINE = new Set(["", "none", "generic"]);
 /** Readers are told nothing of what is inside these. */
-const LEAF_ROLES = new Set("button checkbox img meter option progressbar radio searchbox separator slider switch tab".split(" "));
+const LEAF_ROLES = new Set(
+  "button checkbox img meter option progressbar radio searchbox separator slider switch tab".split(" "),
+);
 
 /**
  * @param {any} element

@@ -6,7 +6,9 @@ let hasKeyboard = false;
 api.coverWithKeyboard = (height) => {
   if (window !== top || height === aiming.keyboard) return;
   if (!hasKeyboard) {
-    wrapProperty(VisualViewport.prototype, "height", { get: (original, view) => original() - aiming.keyboard / view.scale });
+    wrapProperty(VisualViewport.prototype, "height", {
+      get: (original, view) => original() - aiming.keyboard / view.scale,
+    });
   }
   [hasKeyboard, aiming.keyboard] = [true, height];
   visualViewport?.dispatchEvent(new Event("resize"));
@@ -49,7 +51,7 @@ api.swapStyle = ({ step, text, insteadOf }) => {
       if (insteadOf === null || own.disabled || !own.href?.includes(insteadOf)) continue;
       own.disabled = true;
       replaced.push(own);
-      report("sighting", { step, seen: {} });
+      report("sighting", { step, seen: "" });
     }
   };
   turnOff();
@@ -70,7 +72,9 @@ api.forceMedia = (features) => {
   const rewrite = (/** @type {string} */ query) =>
     query.replace(condition, (_, name, value) => {
       const actual = features[name.toLowerCase()];
-      return (value ? value.toLowerCase() === actual : actual !== "none") ? "(min-width: 0px)" : "(not (min-width: 0px))";
+      return (value ? value.toLowerCase() === actual : actual !== "none")
+        ? "(min-width: 0px)"
+        : "(not (min-width: 0px))";
     });
   wrap(scope, "matchMedia", (original, _, [query]) => original.call(scope, rewrite(String(query))));
   if (features["display-mode"] === "standalone") {

@@ -40,7 +40,9 @@ function isForReadersOnly(element) {
  * @param {CSSStyleDeclaration} style
  */
 function clipOf(element, style) {
-  const [across, down] = [style.overflowX, style.overflowY].map((overflow) => overflow === "hidden" || overflow === "clip");
+  const [across, down] = [style.overflowX, style.overflowY].map(
+    (overflow) => overflow === "hidden" || overflow === "clip",
+  );
   if (!(across || down) || style.display === "inline" || style.display === "contents") return null;
   // The root's overflow belongs to the viewport, and so may the body's.
   if (element.localName === "html" || element.localName === "body") return null;
@@ -104,7 +106,8 @@ function isTruncated(element) {
 
 /** @param {Element} element */
 function countLines(element) {
-  if (element.matches("input, textarea, select")) throw new Error(`the lines of ${describe(element)} cannot be measured`);
+  if (element.matches("input, textarea, select"))
+    throw new Error(`the lines of ${describe(element)} cannot be measured`);
   const shown = textPieces(element).filter(({ losses }) => !losses.some(({ isWhole }) => isWhole));
   let [lines, end] = [0, -Infinity];
   for (const { top, bottom } of shown.map(({ box }) => box).toSorted((a, b) => a.top - b.top)) {

@@ -3,9 +3,17 @@
 /** The part of the layout that the screen shows. A page that overflows does not widen it by making a phone zoom out. */
 function viewOfTab() {
   const { offsetLeft: x, offsetTop: y, width, height, scale } = /** @type {VisualViewport} */ (visualViewport);
-  const { clientWidth, clientHeight } = (document.compatMode === "BackCompat" && document.body) || document.documentElement;
+  const { clientWidth, clientHeight } =
+    (document.compatMode === "BackCompat" && document.body) || document.documentElement;
   const covered = aiming.keyboard / scale;
-  return { x, y, width: Math.min(width, clientWidth), height: Math.min(height + covered, clientHeight), scale, covered };
+  return {
+    x,
+    y,
+    width: Math.min(width, clientWidth),
+    height: Math.min(height + covered, clientHeight),
+    scale,
+    covered,
+  };
 }
 
 /**

@@ -5,8 +5,8 @@ use std::collections::HashSet;
 use std::path::Path;
 use std::time::{Duration, Instant};
 
+use futures::StreamExt;
 use futures::stream::FuturesUnordered;
-use futures::{FutureExt, StreamExt};
 use parking_lot::Mutex;
 use serde_json::{Value, json};
 use tokio::sync::Notify;
@@ -82,7 +82,6 @@ impl Demand {
 /// Draws until the browser closes.
 pub async fn draw(cdp: Cdp, screen: impl Fn() -> Screen) {
     let demand = cdp.demand();
-    let mut drawing = HashSet::new();
     let mut frames = FuturesUnordered::new();
     let mut last_frame = Instant::now();
     while !cdp.is_closed() {
@@ -92,8 +91,7 @@ pub async fn draw(cdp: Cdp, screen: impl Fn() -> Screen) {
         };
         let mut only_asked = false;
         tokio::select! {
-            Some(tab) = frames.next() => {
-                drawing.remove(&tab);
+            Some(()) = frames.next() => {
                 if demand.state.lock().page.is_none() {
                     continue;
                 }
@@ -104,8 +102,7 @@ pub async fn draw(cdp: Cdp, screen: impl Fn() -> Screen) {
         }
 
         let Screen { tabs, is_live } = screen();
-        let free: Vec<_> = tabs.into_iter().filter(|tab| !drawing.contains(tab)).collect();
-        if free.is_empty() {
+        if tabs.is_empty() || !frames.is_empty() {
             continue;
         }
         let (paint, page) = {
@@ -119,11 +116,12 @@ pub async fn draw(cdp: Cdp, screen: impl Fn() -> Screen) {
             continue;
         }
         last_frame = Instant::now();
-        for tab in free {
-            let params = json!({"noDisplayUpdates": !paint && page != Some(true)});
-            let frame = cdp.call(&tab, "HeadlessExperimental.beginFrame", params);
-            drawing.insert(tab.clone());
-            frames.push(frame.map(|_| tab));
-        }
+        let (cdp, params) = (&cdp, json!({"noDisplayUpdates": !paint && page != Some(true)}));
+        // A popup shares its opener's window, and two frames at once in one window kill the GPU process.
+        frames.push(async move {
+            for tab in tabs {
+                cdp.call(&tab, "HeadlessExperimental.beginFrame", params.clone()).await.ok();
+            }
+        });
     }
 }

@@ -55,6 +55,15 @@ pub fn screen(device: &Device, window: u32) -> Overrides {
     overrides
 }
 
+/// A desktop browser lets a click write to the clipboard, and the headless shell does not.
+pub fn default_permission() -> (&'static str, Value) {
+    permission("clipboard-write")
+}
+
+pub fn permission(name: &str) -> (&'static str, Value) {
+    ("Browser.setPermission", json!({"permission": {"name": name}, "setting": "granted"}))
+}
+
 pub fn connection(online: bool) -> (&'static str, Value) {
     let conditions = json!({"offline": !online, "latency": 0, "downloadThroughput": -1, "uploadThroughput": -1});
     ("Network.emulateNetworkConditions", conditions)

@@ -36,7 +36,8 @@ pub struct Download {
 #[derive(Deserialize)]
 pub struct Sighting {
     pub step: usize,
-    pub seen: Value,
+    /// JSON.
+    pub seen: String,
 }
 
 impl Happenings {

@@ -173,6 +173,9 @@ impl Worker {
             self.server.hang_up();
         }
         self.call("Browser.setDownloadBehavior", json!({"behavior": "deny", "browserContextId": context}));
+        let (grant, mut permission) = emulation::default_permission();
+        permission["browserContextId"] = context.into();
+        self.call(grant, permission);
         let mut tab = json!({"url": "about:blank", "browserContextId": context});
         if display::can_draw_on_demand(&self.stage.browser) {
             tab["enableBeginFrameControl"] = true.into();

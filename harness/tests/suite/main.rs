@@ -9,4 +9,5 @@ mod pictures;
 mod playing;
 mod safety;
 mod session;
+mod steps;
 mod support;

@@ -8,7 +8,7 @@ use std::process::Command;
 use crate::support::{Project, Run, repository};
 
 /// Runs a project in the headless shell and in the full browser, which differ in much.
-fn assert_verdicts_in_both_browsers(project: &Project, args: &[&str]) {
+pub fn assert_verdicts_in_both_browsers(project: &Project, args: &[&str]) {
     project.assert_verdicts(args);
     let names = ["chromium", "chromium-browser", "google-chrome"];
     let full = names.iter().find_map(|name| which::which(name).ok()).expect("a full Chromium on PATH");

@@ -97,7 +97,7 @@ impl Play<'_> {
     ) -> Result<Rect, Halt> {
         let (mut patience, question) = (self.patience(wait), json!({"locator": locator, "reveal": reveal}));
         loop {
-            match serde_json::from_value(self.ask("onlyBox", &question).await?).unwrap_or_default() {
+            match serde_json::from_value(self.inquire("onlyBox", &question).await?).unwrap_or_default() {
                 OnlyBox { bounds: Some(bounds), .. } => return Ok(bounds),
                 OnlyBox { matches: 0, .. } if self.wait(&mut patience).await? => {}
                 OnlyBox { matches: 0, .. } => {

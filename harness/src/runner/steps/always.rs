@@ -38,7 +38,7 @@ impl Play<'_> {
         let sightings = std::mem::take(&mut self.observer.scene().happenings.sightings);
         for (Sighting { step, seen }, page_ms) in sightings {
             let applied = match self.case.steps.get(step).map(|step| &step.action) {
-                Some(Action::Always(expect)) => self.judge_sighting(expect, seen),
+                Some(Action::Always(expect)) => self.judge_sighting(expect, &seen),
                 _ => Ok(true),
             };
             match applied {
@@ -57,7 +57,8 @@ impl Play<'_> {
     }
 
     /// Says whether there was anything to check.
-    fn judge_sighting(&self, expect: &Expect, mut seen: Value) -> Result<bool, Mismatch> {
+    fn judge_sighting(&self, expect: &Expect, seen: &str) -> Result<bool, Mismatch> {
+        let mut seen: Value = serde_json::from_str(seen).map_err(|error| error.to_string())?;
         if let Some(error) = seen["error"].as_str().or(seen["threw"].as_str().filter(|_| expect.js.is_none())) {
             return Err(error.to_owned().into());
         }

@@ -11,7 +11,7 @@ impl Play<'_> {
     }
 
     pub async fn write_clipboard(&mut self, text: Option<&str>, html: Option<&str>) -> Result<(), Halt> {
-        self.grant(&["clipboard-read", "clipboard-write"]).await?;
+        self.grant(&["clipboard-read"]).await?;
         self.observer.scene().touched.clipboard = true;
         self.inquire_now("writeClipboard", &json!({"text/plain": text, "text/html": html})).await.map(drop)
     }

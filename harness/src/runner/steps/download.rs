@@ -22,7 +22,7 @@ impl Play<'_> {
         // The browser names each file by an id of its own, so no name from the page reaches the disk.
         let params = json!({"behavior": "allowAndName", "downloadPath": folder.path(), "eventsEnabled": true});
         self.stand.downloads = Some(folder);
-        self.change_context((BEHAVIOR, params), (BEHAVIOR, json!({"behavior": "deny"}))).await
+        self.change_context((BEHAVIOR, params), vec![(BEHAVIOR, json!({"behavior": "deny"}))]).await
     }
 
     pub async fn check_download(&mut self, name: &TextMatch, expect: &Expect, step: &Step) -> Result<Verdict, Halt> {

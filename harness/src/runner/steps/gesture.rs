@@ -185,7 +185,8 @@ impl Play<'_> {
                 None => self.mouse("mouseMoved", point, json!({"button": "left", "buttons": 1})),
             };
             self.deliver([event]).await?;
-            self.settle_after_action().await?;
+            // While the browser scrolls or zooms, it gives the page no frame until it has painted the last.
+            self.settle(Settle { after_action: true, draw: self.case.device.touch, ..Settle::default() }).await?;
             if contact.dragged.is_none() && !self.case.device.touch {
                 contact.dragged = self.dragged().await?;
                 self.deliver(contact.dragged.as_ref().map(|data| self.drag_event("dragEnter", point, data))).await?;

@@ -17,6 +17,9 @@ const QUIET_FRAMES: u32 = 2;
 /// A page may scroll itself in every frame.
 const MOST_FRAMES: u32 = 30;
 
+/// In seconds. The browser would hold a scroll back until the time of its touch.
+const TOUCHES_BEGIN_AGO: f64 = 1e7;
+
 /// With its bit in the protocol's `buttons`.
 #[derive(Clone, Copy, PartialEq, serde::Serialize)]
 #[serde(rename_all = "snake_case")]
@@ -131,9 +134,9 @@ impl Play<'_> {
 
     pub fn touch(&self, kind: &str, points: &[Point]) -> Pending {
         // Steps follow each other within milliseconds, which the browser would take for a double tap.
-        let lead = self.actions as f64 + self.stand.gesture_ms as f64 / 1000.0;
-        let timestamp =
-            self.stand.began.get_or_init(|| std::time::UNIX_EPOCH.elapsed().unwrap_or_default()).as_secs_f64() + lead;
+        let elapsed = self.actions as f64 + self.stand.gesture_ms as f64 / 1000.0;
+        let now = || std::time::UNIX_EPOCH.elapsed().unwrap_or_default();
+        let timestamp = self.stand.began.get_or_init(now).as_secs_f64() - TOUCHES_BEGIN_AGO + elapsed;
         let points: Vec<_> =
             points.iter().zip(0..).map(|(Point { x, y }, id)| json!({"x": x, "y": y, "id": id})).collect();
         let event = json!({"type": kind, "touchPoints": points, "timestamp": timestamp, "modifiers": self.modifiers()});

@@ -12,14 +12,16 @@ use super::judge::Outline;
 use super::remember::Memory;
 use crate::browser::cdp::{BROWSER, Pending};
 use crate::device::{Device, Keyboard};
-use crate::runner::lazy_script;
 use crate::runner::play::{Halt, Play};
 use crate::runner::scene::Realm;
 use crate::runner::settle::Settle;
+use crate::runner::{emulation, lazy_script};
 use crate::scenario::keys::Key;
 use crate::scenario::setting::InitScript;
 use crate::server::ORIGIN;
 use crate::source::Source;
+
+type Command = (&'static str, Value);
 
 #[derive(Default)]
 pub struct Stand {
@@ -100,21 +102,22 @@ impl Play<'_> {
         self.await_all(undo.into_iter().map(|(to, method, params)| self.cdp.call(&to, method, params)).collect()).await
     }
 
-    /// Sends a command about the case's browser context, and keeps the one that undoes it.
-    pub async fn change_context(&mut self, change: (&str, Value), undo: (&'static str, Value)) -> Result<(), Halt> {
+    /// Sends a command about the case's browser context, and keeps those that undo it.
+    pub async fn change_context(&mut self, change: Command, undo: Vec<Command>) -> Result<(), Halt> {
         let context = self.observer.scene().context.clone();
-        let [params, undo_params] = [change.1, undo.1].map(|mut params| {
+        let addressed = |(method, mut params): Command| {
             params["browserContextId"] = context.as_str().into();
-            params
-        });
-        self.stand.undo.push((BROWSER.to_owned(), undo.0, undo_params));
-        self.await_all(vec![self.cdp.call(BROWSER, change.0, params)]).await
+            (BROWSER.to_owned(), method, params)
+        };
+        self.stand.undo.extend(undo.into_iter().map(addressed));
+        let (to, method, params) = addressed(change);
+        self.await_all(vec![self.cdp.call(&to, method, params)]).await
     }
 
     pub async fn grant(&mut self, permissions: &[&str]) -> Result<(), Halt> {
         for name in permissions {
-            let change = ("Browser.setPermission", json!({"permission": {"name": name}, "setting": "granted"}));
-            let granted = self.change_context(change, ("Browser.resetPermissions", json!({}))).await;
+            let undo = vec![("Browser.resetPermissions", json!({})), emulation::default_permission()];
+            let granted = self.change_context(emulation::permission(name), undo).await;
             granted.map_err(|halt| Halt::step(format!("cannot grant `{name}`: {}", halt.message)))?;
         }
         Ok(())

@@ -3,6 +3,7 @@
 use serde_json::json;
 
 use crate::browser::cdp::{BROWSER, Fields};
+use crate::browser::display;
 use crate::runner::play::{Halt, Play};
 use crate::runner::settle::Settle;
 
@@ -21,7 +22,10 @@ impl Play<'_> {
     pub async fn new_tab(&mut self, path: &str) -> Result<(), Halt> {
         let context = self.observer.scene().context.clone();
         // In a window of its own, a tab does not stop the others from drawing.
-        let params = json!({"url": "about:blank", "browserContextId": context, "newWindow": true});
+        let mut params = json!({"url": "about:blank", "browserContextId": context, "newWindow": true});
+        if display::can_draw_on_demand(&self.stage.browser) {
+            params["enableBeginFrameControl"] = true.into();
+        }
         let made = self.in_time(self.cdp.call(BROWSER, "Target.createTarget", params)).await??;
         self.settle(Settle::default()).await?;
         let session =
