@@ -46,7 +46,10 @@ export function serveSite(site) {
     const body = ["GET", "HEAD"].includes(request.method) ? undefined : await request.arrayBuffer();
     const question = { url: request.url, method: request.method, headers: [...request.headers], body, isNavigation };
     const pages = await worker.clients.matchAll();
-    const page = pages.find((/** @type {any} */ { id }) => id === clientId) ?? pages[0];
+    const page =
+      pages.find((/** @type {any} */ { id }) => id === clientId) ??
+      pages.find((/** @type {any} */ { frameType }) => frameType !== "nested") ??
+      pages[0];
     const reply = page && (await ask(page, question));
     return reply ?? (isNavigation ? Response.redirect(paths.deepLink(url)) : Response.error());
   }

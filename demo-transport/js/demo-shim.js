@@ -15,11 +15,12 @@ const APP_PAGE = "x-backlot-page";
 
 /** @param {Site} site */
 export function installDemo(site) {
-  const root = new URL("..", /** @type {HTMLScriptElement} */ (document.currentScript).src);
+  const shim = new URL(/** @type {HTMLScriptElement} */ (document.currentScript).src);
+  const root = new URL("..", shim);
   /** @type {{ reset?: () => void }} */
   const api = {};
   Object.assign(window, { backlot: api });
-  if (!isUnderServiceWorker(root)) return;
+  if (!isUnderServiceWorker(root, shim.search)) return;
 
   const paths = new SitePaths(root, site);
   const link = new DemoLink(root, site);
@@ -67,10 +68,11 @@ export function installDemo(site) {
  * On a first visit this stops the page, and loads it again once the service worker can see all that it asks for.
  * Where there can be none, as on plain HTTP, the shim does what it can alone.
  * @param {URL} root
+ * @param {string} version A query that changes with the demo.
  */
-function isUnderServiceWorker(root) {
+function isUnderServiceWorker(root, version) {
   const { serviceWorker } = navigator;
-  const script = new URL("backlot-worker.js", root).href;
+  const script = new URL(`backlot-worker.js${version}`, root).href;
   const tried = `backlot ${root.pathname} reloaded`;
   if (!serviceWorker) return true;
   const isReady = serviceWorker.controller?.scriptURL === script || sessionStorage.getItem(tried) !== null;

@@ -60,32 +60,30 @@ impl Site {
         }
         let mut site = Self(dist.iter().map(|(name, path)| (name.clone(), Content::Copy(path.clone()))).collect());
 
-        let mut pages: BTreeMap<_, _> = dist.iter().filter(|(name, _)| name.ends_with(".html")).collect();
-        let stand_ins = stand_ins(&extras.links, &show.client.base)?;
-        for name in &stand_ins {
-            pages.entry(name).or_insert(&dist[INDEX]);
+        let mut pages = BTreeMap::new();
+        for (name, path) in dist.iter().filter(|(name, _)| name.ends_with(".html")) {
+            pages.insert(name, read(path)?);
         }
-        let mut has_import_map = false;
-        for (name, path) in pages {
-            let html = read(path)?;
-            has_import_map |= html.windows(9).any(|word| word == b"importmap");
-            if page::is_page(&html) {
-                site.add_page(name, &html, &show.client.base, &dist);
-            }
-        }
-
-        let id = site.add_session(show)?;
         let routes: Vec<_> = show.sessions().flat_map(|session| &session.spec.routes.0).collect();
         let is_routed =
             |name| routes.iter().any(|(route, _)| route.matches("GET", &format!("{}{name}", show.client.base)));
         let settings = json!({
-            "id": id,
+            "id": site.add_session(show)?,
             "base": show.client.base,
             "files": dist.keys().filter(|name| *name == INDEX || !is_routed(*name)).collect::<Vec<_>>(),
-            "hasImportMap": has_import_map,
+            "hasImportMap": pages.values().any(|html| html.windows(9).any(|word| word == b"importmap")),
             "banner": extras.banner,
             "storage": show.storage,
         });
+        // A page must never meet the shim or the service worker of the demo that was there before.
+        let shim = format!("{OWN}/shim.js?{}", &blake3::hash(settings.to_string().as_bytes()).to_hex()[..8]);
+        for (name, html) in pages.iter().filter(|(_, html)| page::is_page(html)) {
+            site.add_page(name, html, &shim, &show.client.base, &dist);
+        }
+        for name in stand_ins(&extras.links, &show.client.base)? {
+            let stand_in = format!("<!doctype html>\n<meta charset=\"utf-8\">\n{}\n", root_finder());
+            site.0.entry(name).or_insert(Content::Made(stand_in.into()));
+        }
         site.make(
             format!("{OWN}/shim.js"),
             classic_script(&["event-source.js", "demo-shim.js"], "installDemo", &settings),
@@ -103,23 +101,15 @@ impl Site {
         self.0.insert(name, Content::Made(bytes.into()));
     }
 
-    fn add_page(&mut self, name: &str, html: &[u8], base: &str, dist: &BTreeMap<String, PathBuf>) {
+    fn add_page(&mut self, name: &str, html: &[u8], shim: &str, base: &str, dist: &BTreeMap<String, PathBuf>) {
         let up = format!("./{}", "../".repeat(name.matches('/').count()));
         let relative = |url: &str| {
             let rest = url.strip_prefix(base)?;
             let file = percent_decode_str(rest.split(['?', '#']).next()?).decode_utf8().ok()?;
             (rest.is_empty() || dist.contains_key(&*file)).then(|| format!("{up}{rest}"))
         };
-        let find_root = format!("<script>\n{}</script>", source("demo-find-root.js"));
-        let html = if dist.contains_key(name) {
-            page::with_first(
-                &page::with_urls(html, relative),
-                &format!("<script src=\"{up}{OWN}/shim.js\"></script>{find_root}"),
-            )
-        } else {
-            format!("<!doctype html>\n<meta charset=\"utf-8\">\n{find_root}\n").into_bytes()
-        };
-        self.make(name.into(), html);
+        let scripts = format!("<script src=\"{up}{shim}\"></script>{}", root_finder());
+        self.make(name.into(), page::with_first(&page::with_urls(html, relative), &scripts));
         for stale in ["br", "gz"] {
             self.0.remove(&format!("{name}.{stale}"));
         }
@@ -179,6 +169,10 @@ impl Site {
         folder.clear(|_| true)?;
         Ok(self.0.len())
     }
+}
+
+fn root_finder() -> String {
+    format!("<script>\n{}</script>", source("demo-find-root.js"))
 }
 
 fn encode_name(name: &str) -> String {

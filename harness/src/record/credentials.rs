@@ -53,6 +53,13 @@ pub fn is_password(name: &str) -> bool {
     words.iter().any(|word| word == "password") || words.last().is_some_and(|last| PASSWORDS.contains(&last.as_str()))
 }
 
+/// Whether text could be a key, and is no word, date or address.
+pub fn looks_random(text: &str) -> bool {
+    let has_digit = text.contains(|c: char| c.is_ascii_digit());
+    let is_prose = text.contains([' ', '@']) || text.starts_with("http") || text.parse::<jiff::civil::Date>().is_ok();
+    !is_prose && (text.len() >= 16 || text.len() >= 8 && has_digit)
+}
+
 /// Whether a value under this name is a credential.
 pub fn is_credential(name: &str, value: &str) -> bool {
     let words = words(name);

@@ -1,9 +1,10 @@
 //! Stands between a person's browser and their backend, and keeps what passes.
 
+use std::io::Read;
 use std::sync::Arc;
 use std::time::SystemTime;
 
-use anyhow::{Result, ensure};
+use anyhow::{Context, Result, bail, ensure};
 use axum::extract::Request;
 use axum::http::request::Parts;
 use axum::http::{HeaderMap, HeaderValue, Method, StatusCode, header};
@@ -112,12 +113,20 @@ impl Proxy {
             tokio::spawn(self.clone().splice(self.keep(capture, 0), browser_side, backend_side));
             axum::body::Body::empty()
         } else if STREAMED.contains(&capture.media_type()) {
+            ensure!(
+                encoding(&head.headers) == b"identity",
+                "cannot record {}: it is a compressed stream",
+                parts.uri.path()
+            );
             capture.body = Body::Stream { chunks: Vec::new(), ended: None };
             self.clone().tap(self.keep(capture, 0), body)
         } else {
             let whole = axum::body::to_bytes(axum::body::Body::new(body), MAX_BYTES).await?;
-            capture.body = Body::Whole(whole.to_vec());
-            self.keep(capture, whole.len());
+            let plain =
+                decompress(&head.headers, &whole).with_context(|| format!("cannot record {}", parts.uri.path()))?;
+            let length = plain.len();
+            capture.body = Body::Whole(plain);
+            self.keep(capture, length);
             whole.into()
         };
         Ok(Response::from_parts(head, body))
@@ -239,4 +248,22 @@ impl Proxy {
         }
         Some(Goodbye { at: now(), code: None, reason: String::new() })
     }
+}
+
+fn encoding(headers: &HeaderMap) -> &[u8] {
+    headers.get(header::CONTENT_ENCODING).map_or(b"identity", HeaderValue::as_bytes)
+}
+
+/// Some backends compress although they were asked not to, and a secret cannot be found in that.
+fn decompress(headers: &HeaderMap, body: &[u8]) -> Result<Vec<u8>> {
+    let reader: Box<dyn Read> = match encoding(headers) {
+        _ if body.is_empty() => Box::new(body),
+        b"identity" => Box::new(body),
+        b"gzip" => Box::new(flate2::read::MultiGzDecoder::new(body)),
+        b"deflate" => Box::new(flate2::read::ZlibDecoder::new(body)),
+        other => bail!("the backend sent it as {}, which was not asked for", String::from_utf8_lossy(other)),
+    };
+    let mut plain = Vec::new();
+    reader.take(MAX_BYTES as u64 + 1).read_to_end(&mut plain)?;
+    Ok(plain)
 }

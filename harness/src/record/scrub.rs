@@ -14,7 +14,7 @@ use serde_json::Value;
 use url::{Position, Url};
 
 use super::capture::{Body, Capture};
-use super::credentials::{NAMED, SHAPES, is_credential, is_password};
+use super::credentials::{NAMED, SHAPES, is_credential, is_password, looks_random};
 use super::events;
 use crate::server::ORIGIN;
 
@@ -136,7 +136,9 @@ impl Scrubber {
         let hosts =
             host.flat_map(|host| [host.split('.').next().unwrap_or_default().to_owned(), host.to_lowercase(), host]);
         let home = std::env::home_dir().map(|home| home.to_string_lossy().trim_end_matches(['/', '\\']).to_owned());
-        let account = home.as_deref().and_then(|home| home.strip_prefix("/home/").or(home.strip_prefix("/Users/")));
+        let account =
+            home.as_deref().filter(|home| ["/home/", "/Users/", "/root"].iter().any(|top| home.starts_with(top)));
+        let account = account.and_then(|home| home.rsplit('/').next());
         let logins = ["USER", "LOGNAME", "USERNAME"].into_iter().filter_map(variable).chain(account.map(Into::into));
         let mut names = vec![(origin[..Position::BeforePath].to_owned(), "the app's origin", ORIGIN)];
         names.extend(
@@ -207,9 +209,7 @@ impl Scrubber {
         match pair.split_once('=').filter(|(name, value)| !value.is_empty() && !self.is_kept(name.trim())) {
             Some((name, value)) => {
                 let value = value.trim().trim_matches('"');
-                let looks_random =
-                    value.len() >= 16 || value.len() >= 8 && value.contains(|c: char| c.is_ascii_digit());
-                let sought = looks_random || is_credential(name, value);
+                let sought = looks_random(value) || is_credential(name, value);
                 format!("{name}={}", self.hide(value, format!("the cookie `{}`", name.trim()), side, sought))
             }
             None => self.text(pair, side),
@@ -239,7 +239,16 @@ impl Scrubber {
                 let label =
                     ["name", "key"].iter().find_map(|key| fields.get(*key)?.as_str()).unwrap_or(name).to_owned();
                 for (key, mut field) in std::mem::take(fields) {
-                    self.json_under(if key == "value" { &label } else { &key }, &mut field, side);
+                    // As in `{tokens: {access: "..."}}` and `{session: {id: "..."}}`.
+                    let inherits = field.as_str().is_some_and(|text| looks_random(text) && is_credential(name, text));
+                    let named = if key == "value" {
+                        &label
+                    } else if inherits && !self.is_kept(&key) {
+                        name
+                    } else {
+                        &key
+                    };
+                    self.json_under(named, &mut field, side);
                     let key = self.known(key.into_bytes(), side);
                     fields.insert(self.by_rules(String::from_utf8_lossy(&key).into_owned(), side), field);
                 }
@@ -268,7 +277,8 @@ impl Scrubber {
 
     pub(super) fn text(&mut self, text: &str, side: Side) -> String {
         let mut text = String::from_utf8_lossy(&self.known(text.into(), side)).into_owned();
-        for pattern in NAMED.iter() {
+        let may_name = text.contains([':', '=', '<']);
+        for pattern in NAMED.iter().filter(|_| may_name) {
             text = replace_last_group(pattern, &text, |found| self.by_name(&found[1], &found[2], side));
         }
         let what = || "a key or token known by its shape".to_owned();
@@ -347,4 +357,29 @@ fn replace_last_group(
         [&text[whole.start()..group.start()], &middle, &text[group.end()..whole.end()]].concat()
     });
     replaced.into_owned()
+}
+
+#[cfg(test)]
+mod tests {
+    use serde_json::json;
+
+    use super::*;
+
+    #[test]
+    fn credentials_go_and_the_data_around_them_stays() {
+        let mut reply = json!({
+            "tokens": {"access": "AAAA-1111-a", "expires": "2026-03-02T09:00:00Z", "input": 12},
+            "env": "DB_PASSWORD=BBBB\nURL=postgres://u:CCCC99@h/db",
+            "vars": [{"name": "API_KEY", "value": "DDDD"}],
+            "page": "<input name=\"csrf\" type=\"hidden\" value=\"EEEE\"> Bearer FFFF.1234567",
+            "log": "sent eyJGGGGGGGG.e30.sig to /a?sig=HHHH&page=2",
+            "token": "Hello", "nextPageToken": "abc123456", "author": "Ada", "key": "TASK-1",
+        });
+        Scrubber::new(Vec::new(), &[]).json(&mut reply, Side::Reply);
+        let text = reply.to_string();
+        assert!(('A'..='H').all(|letter| !text.contains(&letter.to_string().repeat(4))), "{text}");
+        for kept in ["2026-03-02T09", ":12", "@h/db", "&page=2", "Hello", "abc123456", "Ada", "TASK-1"] {
+            assert!(text.contains(kept), "{kept} in {text}");
+        }
+    }
 }

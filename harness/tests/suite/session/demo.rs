@@ -81,6 +81,13 @@ async fn a_demo_works_in_any_folder_with_deep_links_tabs_and_a_reset() {
     visitor.open("http://localhost/a/b/").await;
     assert_eq!(visitor.eval("titles()").await, "a,seeded,c");
 
+    // The demo is published again, with a file that the old service worker has never heard of.
+    std::fs::rename(project.path("dist/js/app.js"), project.path("dist/js/new.js")).unwrap();
+    project.write("dist/index.html", project.read("dist/index.html").replace("app.js", "new.js"));
+    project.backlot(&["demo", "site"]).assert(0, &[]);
+    visitor.open("http://localhost/a/b/index.html").await;
+    assert_eq!(visitor.eval("route()[0]").await, "/index.html");
+
     // Plain HTTP allows no service worker.
     visitor.open("http://plain.test/a/b/").await;
     assert_eq!(visitor.eval("[isSecureContext, oneModule]").await, json!([false, true]));
