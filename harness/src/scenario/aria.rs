@@ -145,7 +145,7 @@ mod tests {
 
     proptest! {
         #[test]
-        fn a_printed_line_reads_back(name in ".*", level in 1..7) {
+        fn a_printed_line_reads_back(name in ".*", level in 1..7_u8) {
             let states = [("level".into(), level.to_string())].into();
             let node = Node { depth: 0, role: "heading".into(), name: Some(name), states };
             prop_assert_eq!(lines(&node.to_string()), [node]);
