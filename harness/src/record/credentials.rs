@@ -56,7 +56,9 @@ pub fn is_password(name: &str) -> bool {
 /// Whether text could be a key, and is no word, date or address.
 pub fn looks_random(text: &str) -> bool {
     let has_digit = text.contains(|c: char| c.is_ascii_digit());
-    let is_prose = text.contains([' ', '@']) || text.starts_with("http") || text.parse::<jiff::civil::Date>().is_ok();
+    let is_prose = text.contains([' ', '@'])
+        || text.starts_with("http")
+        || text.get(..10).is_some_and(|day| day.contains('-') && day.parse::<jiff::civil::Date>().is_ok());
     !is_prose && (text.len() >= 16 || text.len() >= 8 && has_digit)
 }
 
