@@ -26,6 +26,8 @@ impl Play<'_> {
         let asks_page = locator.is_given() || expect.measures();
         // Every step ends at rest, so the first look needs no settling.
         let mut at_rest = !self.journal.on_real_clock();
+        // A toast in the wrong place is gone before time is up, and would take the real cause with it.
+        let mut last_mismatch = None;
         loop {
             if !std::mem::take(&mut at_rest) && !asks_page {
                 self.settle(Settle::default()).await?;
@@ -50,9 +52,15 @@ impl Play<'_> {
                 self.stand.outlines.clear();
                 return Ok(());
             };
+            if !self.stand.outlines.is_empty() {
+                last_mismatch = Some(cause.clone());
+            }
             if !self.wait(&mut patience).await? {
                 if locator.is_given() && self.stand.outlines.is_empty() {
-                    cause += &self.explain(&locator).await;
+                    cause += &match last_mismatch {
+                        Some(mismatch) => format!("\nwhile it was there: {mismatch}"),
+                        None => self.explain(&locator).await,
+                    };
                 } else if expect.request.is_some() || expect.socket.is_some() {
                     cause += &self.list_sent(expect);
                 }
