@@ -68,7 +68,7 @@ function observableLayout() {
       if (observer instanceof IntersectionObserver) facts.push(x, y);
     }
   }
-  for (const image of document.querySelectorAll('img[loading="lazy"]')) {
+  for (const image of Array.from(document.querySelectorAll('img[loading="lazy"]'))) {
     if (image instanceof HTMLImageElement && !image.complete) facts.push(image.getBoundingClientRect().y);
   }
   return facts.join();
@@ -79,7 +79,7 @@ function needsRealFrame(animations) {
   for (const [element, before] of rendering.scrolled) rendering.frameIsOwed ||= scrollPosition(element) !== before;
   rendering.scrolled.clear();
   const starting = animations.filter((animation) => animation instanceof CSSAnimation);
-  for (const item of [...starting, ...document.querySelectorAll("[autofocus]")]) {
+  for (const item of [...starting, ...Array.from(document.querySelectorAll("[autofocus]"))]) {
     rendering.frameIsOwed ||= !rendering.seen.has(item);
     rendering.seen.add(item);
   }

@@ -107,7 +107,7 @@ pub fn flags(launch: &Launch<'_>, profile: &std::path::Path) -> Vec<String> {
     if !launch.headed {
         flags.push("--headless".into());
     }
-    if super::sandbox::why_off().is_some() {
+    if super::sandbox::is_off() {
         flags.push("--no-sandbox".into());
     }
     flags

@@ -1,13 +1,11 @@
 //! Chromium's sandbox: when it is off, and what to do where it cannot start.
 
-const SWITCH: &str = "BACKLOT_NO_SANDBOX";
-
-pub fn why_off() -> Option<&'static str> {
+/// Chromium refuses to start as root with its sandbox on. For anyone else it is never off.
+pub fn is_off() -> bool {
     #[cfg(unix)]
-    if rustix::process::geteuid().is_root() {
-        return Some("Chromium has none for root");
-    }
-    std::env::var_os(SWITCH).is_some_and(|value| value == "1").then_some("BACKLOT_NO_SANDBOX is 1")
+    return rustix::process::geteuid().is_root();
+    #[cfg(not(unix))]
+    false
 }
 
 /// Chromium's own advice is a flag that users of Backlot cannot pass.
@@ -18,10 +16,9 @@ pub(super) fn explain(complaints: String) -> String {
     {
         return complaints;
     }
-    format!(
-        "this system does not let Chromium make its sandbox. Do one of these:\n  \
-         on Debian   sudo apt-get install chromium-sandbox\n  \
-         on Ubuntu   sudo sysctl kernel.apparmor_restrict_unprivileged_userns=0\n  \
-         anywhere    set {SWITCH}=1, if you trust the app or a container confines it"
-    )
+    "this system does not let Chromium make its sandbox. Do one of these:\n  \
+     on Debian       sudo apt-get install chromium-sandbox\n  \
+     on Ubuntu       sudo sysctl kernel.apparmor_restrict_unprivileged_userns=0\n  \
+     in a container  allow user namespaces, or run as the container's root"
+        .into()
 }

@@ -79,10 +79,13 @@ async fn play_a_case() -> Result<(String, Vec<String>)> {
 }
 
 fn sandbox() -> Finding {
-    let fix = "fix: run Backlot as an ordinary user, with no BACKLOT_NO_SANDBOX";
-    match crate::browser::sandbox::why_off() {
-        Some(cause) => finding("sandbox", Health::Wanting, format!("off, because {cause}\n{fix}")),
-        None => finding("sandbox", Health::Good, "on"),
+    match crate::browser::sandbox::is_off() {
+        true => finding(
+            "sandbox",
+            Health::Wanting,
+            "off, because Chromium has none for root\nfix: run Backlot as an ordinary user",
+        ),
+        false => finding("sandbox", Health::Good, "on"),
     }
 }
 

@@ -8,7 +8,7 @@ use crate::support::{Project, Run};
 
 #[cfg(target_os = "linux")]
 #[test]
-fn an_ordinary_user_gets_the_sandbox_or_is_told_how_to() {
+fn an_ordinary_user_without_a_sandbox_is_told_how_to_get_one() {
     const NOBODY: u32 = 65534;
     let project = Project::new("-- dist/index.html --\nHello\n-- scenarios/a.yaml --\nsteps: [open: /]");
     // The checkout may be closed to that user.
@@ -22,8 +22,7 @@ fn an_ordinary_user_gets_the_sandbox_or_is_told_how_to() {
     if rustix::process::geteuid().is_root() {
         run.uid(NOBODY).gid(NOBODY);
     }
-    Run::of(&mut run).assert(3, &["chromium-sandbox", "BACKLOT_NO_SANDBOX=1"]);
-    Run::of(run.env("BACKLOT_NO_SANDBOX", "1")).assert(0, &["1 passed"]);
+    Run::of(&mut run).assert(3, &["chromium-sandbox"]);
 }
 
 #[test]
