@@ -95,7 +95,7 @@ function asJson(value) {
   return native.stringify(value).replace(/\\\\|\\ud[89a-f]../g, (escape) => (escape.length > 2 ? "\ufffd" : escape));
 }
 
-api.measure = measure;
+api.measure = (question) => asJson(measure(question));
 
 /** @param {{store: "localStorage" | "sessionStorage", keys: string[]}} question */
 api.readStorage = ({ store, keys }) => keys.map((key) => scope[store].getItem(key));

@@ -14,6 +14,8 @@ use crate::scenario::expect::{Expect, Matches};
 use crate::yaml::Short;
 
 const MAX_SHOWN: usize = 400;
+/// Real time. The page is idle while the browser begins a download, so the clock does not wait for that.
+const DOWNLOAD_START: std::time::Duration = std::time::Duration::from_secs(2);
 pub const NO_DOCUMENT: &str = "the tab has no document";
 
 /// `Err` says what is so instead.
@@ -22,6 +24,9 @@ pub type Verdict = Result<(), String>;
 impl Play<'_> {
     pub async fn expect(&mut self, expect: &Expect, step: &Step) -> Result<(), Halt> {
         let mut patience = self.patience(expect.wait);
+        if expect.download.is_some() {
+            patience.last_chance = DOWNLOAD_START;
+        }
         let locator = expect.locator();
         let asks_page = locator.is_given() || expect.measures();
         // Every step ends at rest, so the first look needs no settling.
@@ -76,13 +81,13 @@ impl Play<'_> {
                 true => self.inquire("measure", &question).await?,
                 false => self.inquire_now("measure", &question).await?,
             };
-            let Ok(sight) = serde_json::from_value::<Sight>(answer) else { return Ok(Err(NO_DOCUMENT.into())) };
+            let Some(sight) = Sight::read(&answer) else { return Ok(Err(NO_DOCUMENT.into())) };
             sights.push(sight);
         }
         // A frame of another origin knows only its own viewport.
         if self.stand.route.len() > 1 || expect.within.is_some() && expect.areas().next().is_some() {
             let page = self.inquire_now("measure", &json!({"wants": {}})).await?;
-            sights[0].view = serde_json::from_value::<Sight>(page).unwrap_or_default().view;
+            sights[0].view = Sight::read(&page).unwrap_or_default().view;
         }
         let mismatch = judge::judge(expect, &sights, self.insets()).err();
         Ok(mismatch.map_or(Ok(()), |mismatch| Err(self.outline(mismatch))))

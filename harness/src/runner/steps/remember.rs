@@ -59,7 +59,7 @@ impl Play<'_> {
             }
             Memory::Box { locator, bounds: before, parts } => {
                 let sight = self.inquire_now("measure", &json!({"locator": locator, "wants": {}})).await?;
-                let elements = serde_json::from_value::<Sight>(sight).unwrap_or_default().elements;
+                let elements = Sight::read(&sight).unwrap_or_default().elements;
                 let [element] = &elements[..] else {
                     return Ok(Err(format!("the locator of `{name}` matches {} visible elements", elements.len())));
                 };

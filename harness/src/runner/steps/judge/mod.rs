@@ -88,6 +88,13 @@ impl From<String> for Mismatch {
     }
 }
 
+impl Sight {
+    /// `None` if there was no document to answer.
+    pub fn read(answer: &Value) -> Option<Self> {
+        serde_json::from_str(answer.as_str()?).ok()
+    }
+}
+
 impl Facts {
     /// `complaint` follows the element's name.
     fn fault(&self, complaint: impl AsRef<str>) -> Mismatch {
