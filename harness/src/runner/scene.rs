@@ -7,7 +7,7 @@ use futures::FutureExt;
 use indexmap::IndexMap;
 use serde_json::{Value, json};
 
-use super::emulation::{CACHE, Overrides};
+use super::emulation::{CACHE, Overrides, SAFE_AREA};
 use super::loads::Loads;
 use super::page_script::{self, BINDING};
 use crate::browser::cdp::{BROWSER, Cdp, Fields, Pending};
@@ -111,6 +111,9 @@ impl Scene {
     pub fn adopt(&mut self, cdp: &Cdp, session: &str, info: &Value) {
         if let Some(known) = self.targets.values_mut().find(|target| target.id == info["targetId"]) {
             known.second_session = Some(session.to_owned());
+            if let Some(insets) = self.overrides.get(SAFE_AREA) {
+                cdp.call(session, SAFE_AREA, insets.clone());
+            }
             return;
         }
         let kind = match info.text("type") {
@@ -227,6 +230,10 @@ impl Scene {
                     let reply = cdp.call(session, method, params.clone());
                     // Tabs that share a process refuse a second locale or time zone.
                     replies.extend((index == 0).then_some(reply));
+                }
+                if method == SAFE_AREA {
+                    let others = self.targets.values().filter_map(|target| target.second_session.as_ref());
+                    replies.extend(others.map(|session| cdp.call(session, method, params.clone())));
                 }
                 self.overrides.insert(method, params);
             }
