@@ -92,7 +92,9 @@ impl Play<'_> {
             self.stand.route = self.main_realm().into_iter().collect();
         }
         let request = json!({"page": !locator.is_given(), "to": scroll.to, "by": scroll.by});
+        self.before_scroll().await?;
         self.call_aimed_lazily("scrollAimed", &request).await?;
+        self.ease_scroll().await?;
         self.settle(Settle { after_action: true, draw: true, ..Settle::default() }).await.map(drop)
     }
 
