@@ -136,7 +136,7 @@ fn forget(scene: &mut Scene, cdp: &Cdp, session: &str) {
 
 fn hear(scene: &mut Scene, cdp: &Cdp, session: &str, report: Report) -> bool {
     match report {
-        Report::Wake(()) => scene.woken = true,
+        Report::Wake(()) => {}
         Report::Frame { paint } => {
             cdp.demand().ask(paint);
             return false;

@@ -31,8 +31,6 @@ pub struct Scene {
     pub journal: Arc<Journal>,
     /// Present while a case plays.
     pub traffic: Option<Arc<Traffic>>,
-    /// A realm's work has ended, so it is worth asking again.
-    pub woken: bool,
     pub seed: String,
     /// How many workers each script has started, so that each gets its own randomness.
     pub workers_started: HashMap<String, u32>,

@@ -1,6 +1,6 @@
 //! Waits until nothing is left to happen at the present page time.
 
-use std::time::Instant;
+use std::time::{Duration, Instant};
 
 use backlot_transport::wire::{Input, Millis};
 use futures::StreamExt;
@@ -20,6 +20,8 @@ use crate::server::session_url;
 const ANY_REQUEST: &str = "*";
 /// A message between realms may pass through the browser, so one quiet round does not prove it arrived.
 const QUIET_ROUNDS: u32 = 2;
+const EAGER_ROUNDS: u64 = 8;
+const LONGEST_PAUSE: Duration = Duration::from_millis(10);
 
 #[derive(Default, Clone, Copy)]
 pub struct Settle<'a> {
@@ -85,6 +87,7 @@ impl Play<'_> {
         let mut activity = self.journal.activity();
         let mut rounds_owed: u32 = 0;
         let mut cause = "messages between the page and its workers or frames".to_owned();
+        let mut rounds = 0;
         loop {
             activity.mark_unchanged();
             // Asking the page is the costly part, so wait out the network first.
@@ -92,6 +95,7 @@ impl Play<'_> {
             if busy.is_none() {
                 let round = self.visit_realms(how, limit).await?;
                 how.draw = false;
+                rounds += 1;
                 busy = self.network_busy(Some(&round.view)).or_else(|| self.real_work(&round.work));
                 rounds_owed = if round.stirred { QUIET_ROUNDS } else { rounds_owed.saturating_sub(1) };
                 let quiet = rounds_owed == 0 && !activity.has_changed().unwrap_or(false);
@@ -105,6 +109,10 @@ impl Play<'_> {
                 cause = busy.cause;
                 changed_or(&mut activity, busy.until.map_or(limit, |until| until.min(limit))).await;
             }
+            // A page in a long run of requests or messages gets on faster if it is not asked after each.
+            if rounds > EAGER_ROUNDS {
+                tokio::time::sleep(Duration::from_millis(rounds / EAGER_ROUNDS).min(LONGEST_PAUSE)).await;
+            }
             if self.journal.fault().is_some_and(|(fault, _)| fault.kind == FailureKind::Crash) {
                 return Ok(Value::Null);
             }
@@ -117,8 +125,7 @@ impl Play<'_> {
     fn network_busy(&self, view: Option<&PageView>) -> Option<Busy> {
         let mut scene = self.observer.scene();
         // A service worker can answer for the network, and only it can say so.
-        let must_ask =
-            std::mem::take(&mut scene.woken) || scene.targets.values().any(|target| target.kind == Kind::ServiceWorker);
+        let must_ask = scene.targets.values().any(|target| target.kind == Kind::ServiceWorker);
         if view.is_none() && must_ask {
             return None;
         }
