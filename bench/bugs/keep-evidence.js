@@ -25,4 +25,7 @@ for (const path of ["index.html", ...evidence.filter((name) => /\.(js|jpg|png)$/
   routes[`GET /evidence/${path}`] = { file };
 }
 const flow = { steps: [{ session: { routes } }, { open: `/evidence/index.html#case=${CASE}` }] };
-write(join(kept, "_open.yaml"), `# Written, like the files beside it, by bench/bugs/keep-evidence.js.\n${stringify(flow)}`);
+write(
+  join(kept, "_open.yaml"),
+  `# Written, like the files beside it, by bench/bugs/keep-evidence.js.\n${stringify(flow)}`,
+);

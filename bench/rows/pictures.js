@@ -50,7 +50,9 @@ export const filmRow = {
     for (const seconds of [10, 100].slice(0, bench.cases > 10 ? 2 : 1)) {
       writeScenarios(project, [film(seconds)]);
       let ms;
-      const peak = await peakMegabytes(async (options) => ({ ms } = await inProject([bench.backlot, "media"], options)));
+      const peak = await peakMegabytes(
+        async (options) => ({ ms } = await inProject([bench.backlot, "media"], options)),
+      );
       const probe = "ffprobe -v error -show_entries stream=nb_frames -of csv=p=0 film.mp4";
       const frames = Number((await inProject(probe.split(" "))).output);
       const figures = `${((1000 * frames) / ms).toFixed(1)} frames/s, ${Math.round(peak)} MB`;

@@ -18,7 +18,9 @@ function compile(source) {
     return new AsyncFunction("vars", `return (${source.replace(/[;\s]+$/, "")}\n)`);
   } catch {
     const body = new AsyncFunction("vars", source);
-    return /\b(await|return)\b/.test(source) ? body : new AsyncFunction("vars", `return eval(${native.stringify(source)})`);
+    return /\b(await|return)\b/.test(source)
+      ? body
+      : new AsyncFunction("vars", `return eval(${native.stringify(source)})`);
   }
 }
 

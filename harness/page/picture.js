@@ -10,7 +10,9 @@ let caretStyles = [];
 api.pictureIsDue = ({ within, loadLazy }) => {
   const roots = [document, ...Array.from(rendering.shadowRoots, (root) => root.deref() ?? []).flat()];
   const all = (/** @type {string} */ css) => roots.flatMap((root) => Array.from(root.querySelectorAll(css)));
-  const lazy = loadLazy ? all('img[loading="lazy" i], iframe[loading="lazy" i]').filter((it) => it.checkVisibility()) : [];
+  const lazy = loadLazy
+    ? all('img[loading="lazy" i], iframe[loading="lazy" i]').filter((it) => it.checkVisibility())
+    : [];
   for (const element of lazy) element.setAttribute("loading", "eager");
   const images = /** @type {HTMLImageElement[]} */ (all("img"));
   const isAwaited = (/** @type {HTMLImageElement} */ image) =>
@@ -46,7 +48,9 @@ api.styleCaret = (style) => {
   const keyframes = steady ? { caretAnimation: ["manual", "manual"] } : { caretColor: ["transparent", "transparent"] };
   const roots = style ? [document, ...Array.from(rendering.shadowRoots, (root) => root.deref())] : [];
   const focused = roots.flatMap((root) => root?.activeElement ?? []);
-  const editable = focused.filter((it) => it.matches("input, textarea") || /** @type {HTMLElement} */ (it).isContentEditable);
+  const editable = focused.filter(
+    (it) => it.matches("input, textarea") || /** @type {HTMLElement} */ (it).isContentEditable,
+  );
   caretStyles = editable.map((element) => element.animate(keyframes, { fill: "forwards" }));
 };
 
@@ -81,7 +85,11 @@ api.elementsAround = (boxes) => {
   return boxes.map(({ x, y, width, height }) => {
     const around = placed.filter(
       ({ element, box }) =>
-        box.left <= x + SLACK && box.top <= y + SLACK && box.right >= x + width - SLACK && box.bottom >= y + height - SLACK && isVisible(element),
+        box.left <= x + SLACK &&
+        box.top <= y + SLACK &&
+        box.right >= x + width - SLACK &&
+        box.bottom >= y + height - SLACK &&
+        isVisible(element),
     );
     // What is on top there wins over a smaller element that it hides.
     const top = elementAt(document, { x: x + width / 2, y: y + height / 2 });

@@ -28,7 +28,8 @@ function runningAnimations() {
     else if (root.isConnected) animations.push(...root.getAnimations());
   }
   return animations.filter(
-    ({ playState, playbackRate, timeline }) => playState === "running" && playbackRate && timeline instanceof DocumentTimeline,
+    ({ playState, playbackRate, timeline }) =>
+      playState === "running" && playbackRate && timeline instanceof DocumentTimeline,
   );
 }
 
@@ -173,7 +174,8 @@ function watchTaps() {
     if (event.type === "touchstart" && event.touches.length === 1) touches = [];
     if (touches.at(-1) !== event) touches.push(event);
     // The end of a touch goes to its first target, even once that has left the document.
-    if (event.type === "touchstart") listen(event.composedPath()[0], "touchend", onTouch, { once: true, passive: true });
+    if (event.type === "touchstart")
+      listen(event.composedPath()[0], "touchend", onTouch, { once: true, passive: true });
     if (event.type !== "touchend" || touches.length !== 2) return;
     endWork?.();
     endWork = beginWork("a tap", { limit: TAP_LIMIT_MS });
@@ -216,8 +218,11 @@ function installTimeline() {
   const stoppedAt = Object.getOwnPropertyDescriptor(AnimationTimeline.prototype, "currentTime")?.get;
   const shift = (/** @type {AnimationTimeline | null} */ timeline) =>
     timeline instanceof DocumentTimeline ? pageTime() - stoppedAt?.call(timeline) : 0;
-  const shifted = (/** @type {unknown} */ time, /** @type {number} */ by) => (typeof time === "number" ? time + by : time);
-  wrapProperty(AnimationTimeline.prototype, "currentTime", { get: (original, timeline) => shifted(original(), shift(timeline)) });
+  const shifted = (/** @type {unknown} */ time, /** @type {number} */ by) =>
+    typeof time === "number" ? time + by : time;
+  wrapProperty(AnimationTimeline.prototype, "currentTime", {
+    get: (original, timeline) => shifted(original(), shift(timeline)),
+  });
   wrapProperty(Animation.prototype, "startTime", {
     get: (original, { timeline }) => shifted(original(), shift(timeline)),
     set: (original, { timeline }, time) => original(shifted(time, -shift(timeline))),

@@ -75,7 +75,7 @@ api.settle = async ({ now, action, draw, question }) => {
 
   /** @type {Animation[]} */
   let animations = [];
-  for (let quiet = 0; quiet < 2; ) {
+  for (let quiet = 0; quiet < 2;) {
     const stirsBefore = stirs;
     await probe();
     // On the real clock a worker may never stop sending.

@@ -83,7 +83,6 @@ api.silence = () => {
   retired = true;
   // Listening for these any earlier would slow every navigation.
   listen(scope, "beforeunload unload", hush);
-  for (let at = 0; at < scope.length; at++) scope[at].__backlot?.silence();
 };
 
 /** @param {Record<string, string>} items */

@@ -103,7 +103,8 @@ function trackStorageWork() {
   /** @type {WeakSet<object>} */
   const fileWriters = new WeakSet();
   /** @param {any} object */
-  const writesFile = (object) => fileWriters.has(object) || object?.[Symbol.toStringTag] === "FileSystemWritableFileStream";
+  const writesFile = (object) =>
+    fileWriters.has(object) || object?.[Symbol.toStringTag] === "FileSystemWritableFileStream";
   wrap(WritableStream.prototype, "getWriter", (original, self) => {
     const writer = original.call(self);
     if (writesFile(self)) fileWriters.add(writer);
@@ -127,7 +128,8 @@ function trackStorageWork() {
 }
 
 function trackComputeWork() {
-  const subtle = "decrypt deriveBits deriveKey digest encrypt exportKey generateKey importKey sign unwrapKey verify wrapKey";
+  const subtle =
+    "decrypt deriveBits deriveKey digest encrypt exportKey generateKey importKey sign unwrapKey verify wrapKey";
   trackPromises("SubtleCrypto", subtle);
   trackPromises("WebAssembly", "compile instantiate");
   trackPromises("WebAssembly", "compileStreaming instantiateStreaming", (_, [source]) => source?.url || ANY_REQUEST);
@@ -224,7 +226,10 @@ function trackOtherRealms() {
   trackPromises("ServiceWorkerContainer", "getRegistration getRegistrations");
   trackPromises("ServiceWorkerRegistration", "unregister");
   trackPromises("Clients", "claim get matchAll");
-  for (const [owner, name] of [["ServiceWorkerContainer", "register"], ["ServiceWorkerRegistration", "update"]]) {
+  for (const [owner, name] of [
+    ["ServiceWorkerContainer", "register"],
+    ["ServiceWorkerRegistration", "update"],
+  ]) {
     wrap(scope[owner]?.prototype, name, (original, self, args) =>
       native.afterwards.call(awaitWork(original.apply(self, args), `${owner}.${name}`, ANY_REQUEST), awaitInstalling),
     );

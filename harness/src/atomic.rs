@@ -5,7 +5,9 @@ use std::io::{self, Read};
 use std::path::{Path, PathBuf};
 
 use anyhow::{Context, Result};
-use tempfile::{NamedTempFile, TempDir, TempPath};
+use tempfile::{NamedTempFile, TempPath};
+
+use crate::scratch::Scratch;
 
 /// New contents that lie ready beside their file. Dropping a draft removes it.
 struct Draft {
@@ -42,7 +44,7 @@ fn cannot_write(path: &Path) -> String {
 }
 
 /// A temporary folder for files that may or may not go into the project.
-pub struct Staging(TempDir);
+pub struct Staging(Scratch);
 
 /// A file in a [`Staging`], and where it is to go.
 pub struct Staged {
@@ -52,12 +54,12 @@ pub struct Staged {
 
 impl Staging {
     pub fn new() -> Result<Self> {
-        TempDir::with_prefix("backlot-staging-").map(Self).context("cannot make a temporary folder")
+        Scratch::new().map(Self).context("cannot make a temporary folder")
     }
 
     /// The path of a new, empty file.
     pub fn file(&self) -> Result<PathBuf> {
-        Ok(NamedTempFile::new_in(&self.0).with_context(|| cannot_write(self.0.path()))?.keep()?.1)
+        Ok(NamedTempFile::new_in(self.0.path()).with_context(|| cannot_write(self.0.path()))?.keep()?.1)
     }
 
     pub fn add(&self, destination: PathBuf, contents: &[u8]) -> Result<Staged> {

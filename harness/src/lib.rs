@@ -25,6 +25,7 @@ pub mod record;
 pub mod report;
 pub mod runner;
 pub mod scenario;
+pub mod scratch;
 pub mod select;
 pub mod server;
 pub mod source;

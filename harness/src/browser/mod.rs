@@ -5,7 +5,6 @@ pub mod display;
 mod flags;
 mod locate;
 mod pipe;
-mod profile;
 pub mod sandbox;
 
 use std::path::Path;
@@ -18,6 +17,7 @@ use serde_json::json;
 use tokio::io::{AsyncBufReadExt, BufReader};
 use tokio::process::{Child, ChildStderr, Command};
 
+use crate::scratch::{self, Scratch};
 use cdp::{BROWSER, Cdp, Fields, Listener};
 pub use locate::locate;
 
@@ -43,12 +43,12 @@ pub struct Browser {
     pub version: String,
     pub user_agent: String,
     process: Process,
-    profile: profile::Profile,
+    profile: Scratch,
 }
 
 impl Browser {
     pub async fn launch(launch: Launch<'_>, listener: Arc<dyn Listener>) -> Result<Self> {
-        let profile = profile::Profile::new().context("cannot make a folder for the browser's profile")?;
+        let profile = Scratch::new().context("cannot make a folder for the browser's profile")?;
         let mut command = Command::new(launch.program);
         command.args(flags::flags(&launch, profile.path())).env("TMPDIR", profile.path());
         command.stdin(Stdio::null()).stdout(Stdio::null()).stderr(Stdio::piped());
@@ -56,7 +56,7 @@ impl Browser {
             pipe::spawn(command, listener).with_context(|| format!("cannot start {}", launch.program.display()))?;
         let complaints = tokio::spawn(last_lines(child.stderr.take()));
         let mut process = Process(child);
-        profile::sweep();
+        scratch::sweep();
 
         let Ok(Ok(about)) =
             tokio::time::timeout(LAUNCH_LIMIT, cdp.call(BROWSER, "Browser.getVersion", json!({}))).await

@@ -204,15 +204,21 @@ impl Proxy {
             WebSocketStream::from_raw_socket(TokioIo::new(browser), Role::Server, None).await.split();
         let (to_backend, from_backend) =
             WebSocketStream::from_raw_socket(TokioIo::new(backend), Role::Client, None).await.split();
+        let mut upwards = std::pin::pin!(self.pass(place, true, from_browser, to_backend));
         let goodbye = tokio::select! {
-            _ = self.pass(place, true, from_browser, to_backend) => return,
+            _ = &mut upwards => return,
             goodbye = self.pass(place, false, from_backend, to_browser) => goodbye,
         };
+        let is_orderly = goodbye.as_ref().is_some_and(|goodbye| goodbye.code.is_some());
         self.extend(place, 0, |body| {
             if let Body::Socket { closed, .. } = body {
                 *closed = goodbye;
             }
         });
+        // A browser that cannot answer a goodbye calls the close unclean.
+        if is_orderly {
+            upwards.await;
+        }
     }
 
     /// Passes frames one way until that side ends, and says how it did. `None` if the other side went first.

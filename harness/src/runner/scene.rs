@@ -100,6 +100,11 @@ impl Scene {
         Screen { tabs: tabs.cloned().collect(), is_live: self.journal.on_real_clock() }
     }
 
+    pub fn realms_of(&self, session: &str) -> Vec<Realm> {
+        let contexts = self.targets.get(session).into_iter().flat_map(|target| target.realms.values());
+        contexts.map(|&context| Realm { session: session.to_owned(), context }).collect()
+    }
+
     pub fn main_realm(&self, session: &str) -> Option<Realm> {
         let target = self.targets.get(session)?;
         Some(Realm { session: session.to_owned(), context: *target.realms.get(&target.id)? })

@@ -93,7 +93,8 @@ impl Play<'_> {
             // Asking the page is the costly part, so wait out the network first.
             let mut busy = self.network_busy(None);
             if busy.is_none() {
-                let round = self.visit_realms(how, limit).await?;
+                // A round that begins just before the limit must not be taken for a hang.
+                let round = self.visit_realms(how, limit.max(Instant::now() + self.real_limit() / 2)).await?;
                 how.draw = false;
                 rounds += 1;
                 busy = self.network_busy(Some(&round.view)).or_else(|| self.real_work(&round.work));

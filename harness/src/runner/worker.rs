@@ -215,7 +215,14 @@ impl Worker {
             Condition::NeedsBlankPage => {
                 let old = self.first_realm().ok_or_else(gone)?;
                 self.observer.scene().refresh_start_scripts(cdp);
-                old.call(cdp, "retire", &json!(null));
+                let frames = self.observer.scene().realms_of(&old.session);
+                for frame in frames.iter().filter(|frame| **frame != old) {
+                    frame.call(cdp, "silence", &json!(null));
+                }
+                // The page may be gone before it answers, but one that threw is staying.
+                if let Ok(reply) = old.call(cdp, "retire", &json!(null)).await {
+                    evaluated(reply).map_err(|thrown| anyhow!("the page did not leave: {thrown}"))?;
+                }
                 self.realm_after(Some(&old)).await?;
             }
             Condition::Fresh => {}

@@ -17,7 +17,7 @@ pub struct Release {
 
 impl Shorthand for Release {
     fn from_text(pattern: &str) -> Result<Self, String> {
-        Ok(Self { request: pattern.parse().map_err(|error| format!("{error}"))?, nth: None })
+        Ok(Self { request: pattern.parse()?, nth: None })
     }
 }
 
@@ -44,6 +44,6 @@ pub struct Sever {
 
 impl Shorthand for Sever {
     fn from_text(pattern: &str) -> Result<Self, String> {
-        Ok(Self { request: pattern.parse().map_err(|error| format!("{error}"))?, code: None, reason: String::new() })
+        Ok(Self { request: pattern.parse()?, code: None, reason: String::new() })
     }
 }

@@ -45,7 +45,7 @@ pub struct Debugging {
 
 impl Play<'_> {
     /// Looks at the page as the case left it, and maps stack traces to the app's source.
-    pub async fn inspect(&mut self, failure: &mut Option<Failure>, console: &mut Vec<ConsoleRecord>) -> Inspection {
+    pub async fn inspect(&mut self, failure: &mut Option<Failure>, console: &mut [ConsoleRecord]) -> Inspection {
         let options = &self.stage.options;
         let started = Instant::now();
         if self.is_profiled() {

@@ -18,7 +18,8 @@ impl Play<'_> {
         if !self.case.steps.iter().any(|step| matches!(&step.action, Action::Expect(it) if it.download.is_some())) {
             return Ok(());
         }
-        let folder = tempfile::tempdir().map_err(|error| Halt::step(format!("no folder for downloads: {error}")))?;
+        let folder =
+            crate::scratch::Scratch::new().map_err(|error| Halt::step(format!("no folder for downloads: {error}")))?;
         // The browser names each file by an id of its own, so no name from the page reaches the disk.
         let params = json!({"behavior": "allowAndName", "downloadPath": folder.path(), "eventsEnabled": true});
         self.stand.downloads = Some(folder);

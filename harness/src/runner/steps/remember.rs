@@ -15,7 +15,7 @@ use crate::scenario::locator::Locator;
 #[derive(Clone)]
 pub enum Memory {
     Box { locator: Box<Locator>, bounds: Rect, parts: Vec<BoxPart> },
-    Value { source: String, step: Step, value: Value },
+    Value { source: String, step: Box<Step>, value: Value },
 }
 
 impl Play<'_> {
@@ -25,7 +25,7 @@ impl Play<'_> {
             // A misspelt property would stay undefined for ever.
             let value =
                 value_of(result).map_err(Halt::step)?.0.ok_or_else(|| Halt::step("the script gave no value"))?;
-            Memory::Value { source: source.clone(), step: step.clone(), value }
+            Memory::Value { source: source.clone(), step: Box::new(step.clone()), value }
         } else {
             let locator = remember.locator();
             self.aim(&locator, Purpose::Find, remember.wait).await?;

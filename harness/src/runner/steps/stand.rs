@@ -39,7 +39,7 @@ pub struct Stand {
     pub gesture_ms: u64,
     pub memories: HashMap<String, Memory>,
     pub watches: Vec<Watch>,
-    pub downloads: Option<tempfile::TempDir>,
+    pub downloads: Option<crate::scratch::Scratch>,
     /// The tab, purpose and identifier of each script for new documents.
     scripts: Vec<(String, String, Value)>,
     /// Commands that put the browser back as it was, each with its protocol session.

@@ -1,4 +1,4 @@
-//! The temporary folder of one browser, and the removal of those that a killed Backlot left behind.
+//! Private temporary folders, and the removal of those that a killed Backlot left behind.
 
 use std::fs::{self, File};
 use std::path::{Path, PathBuf};
@@ -7,14 +7,14 @@ use anyhow::Context;
 
 const PREFIX: &str = "backlot-";
 /// Locked by the Backlot that made the folder. The kernel unlocks it when that process ends.
-const LOCK: &str = "backlot-profile.lock";
+const LOCK: &str = "backlot-scratch.lock";
 
-pub struct Profile {
+pub struct Scratch {
     folder: tempfile::TempDir,
     _lock: File,
 }
 
-impl Profile {
+impl Scratch {
     pub fn new() -> std::io::Result<Self> {
         let mut builder = tempfile::Builder::new();
         #[cfg(unix)]
@@ -36,7 +36,7 @@ impl Profile {
     }
 }
 
-/// Removes the profiles that no Backlot holds.
+/// Removes the folders that no Backlot holds.
 pub fn sweep() {
     for entry in parent().read_dir().into_iter().flatten().flatten() {
         let lock = entry.path().join(LOCK);
@@ -50,7 +50,7 @@ pub fn sweep() {
     }
 }
 
-/// Chromium puts a socket in the profile, and a socket's path ends at 108 bytes.
+/// Chromium puts a socket in its profile, and a socket's path ends at 108 bytes.
 fn parent() -> PathBuf {
     let preferred = std::env::temp_dir();
     if cfg!(unix) && preferred.as_os_str().len() > 40 { "/tmp".into() } else { preferred }
