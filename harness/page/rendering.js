@@ -176,7 +176,7 @@ function watchTaps() {
     // The end of a touch goes to its first target, even once that has left the document.
     if (event.type === "touchstart")
       listen(event.composedPath()[0], "touchend", onTouch, { once: true, passive: true });
-    if (event.type !== "touchend" || touches.length !== 2) return;
+    if (event.type !== "touchend" || touches.length !== 2 || touches[0].type !== "touchstart") return;
     endWork?.();
     endWork = beginWork("a tap", { limit: TAP_LIMIT_MS });
     const [start] = touches;
